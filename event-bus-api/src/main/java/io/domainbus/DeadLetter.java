@@ -1,0 +1,34 @@
+package io.domainbus;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * An event that one subscription gave up on, or parked behind one that it gave up on.
+ *
+ * @param subscription the subscription's name
+ * @param event an {@link UndecodableEvent} if a durable queue cannot decode what it stored
+ * @param error the latest failure; empty when the event was only parked
+ * @param attemptedAt when it last failed, or was parked
+ * @param retryCount how many attempts followed the first, redrives included
+ * @param position its place in the queue, rising with age; 0 on a letter that did not come from the queue
+ */
+public record DeadLetter(
+        String subscription,
+        DomainEvent event,
+        Optional<HandlerError> error,
+        Instant attemptedAt,
+        int retryCount,
+        long position) {
+
+    /** Makes a letter for the queue to store. */
+    public DeadLetter(
+            String subscription, DomainEvent event, Optional<HandlerError> error, Instant attemptedAt, int retryCount) {
+        this(subscription, event, error, attemptedAt, retryCount, 0);
+    }
+
+    /** Returns this letter at a place in the queue. */
+    public DeadLetter at(long position) {
+        return new DeadLetter(subscription, event, error, attemptedAt, retryCount, position);
+    }
+}

@@ -1,0 +1,98 @@
+package io.domainbus;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * Delivers each event to every subscription of its class, superclasses and interfaces, in order per aggregate.
+ *
+ * <p>Every method is safe to call from any thread. A null event or metadata is thrown at the call, also by the methods
+ * that return a stage; a refusal fails the stage. A stage that is not complete on return completes on an event loop, so
+ * do not block in its continuations.
+ */
+public interface EventBus extends EventPublisher, EventSink, AutoCloseable {
+    /** How long {@link #close()} and {@link Subscription#close()} let a backlog drain. */
+    Duration DEFAULT_GRACE = Duration.ofSeconds(30);
+
+    /** Publishes one event, as {@link #publishAllAsync} does. */
+    CompletionStage<Void> publishAsync(DomainEvent event);
+
+    /**
+     * As {@link #publishAll}, but never waits: the stage completes once the events are accepted. At most 100,000 events
+     * wait for room; a call past that is refused and logged. Cancelling the stage gives up the wait.
+     */
+    CompletionStage<Void> publishAllAsync(List<? extends DomainEvent> events);
+
+    /**
+     * Subscribes a handler that may block. The subscription is live on return, and held until it is closed.
+     *
+     * @throws IllegalArgumentException if the name is in use, or missing while the dead-letter queue is durable
+     * @throws BusClosedException if the bus is closing
+     */
+    <E extends DomainEvent> Subscription subscribe(
+            Class<E> type, SubscriptionOptions options, EventHandler<? super E> handler);
+
+    default <E extends DomainEvent> Subscription subscribe(Class<E> type, EventHandler<? super E> handler) {
+        return subscribe(type, SubscriptionOptions.defaults(), handler);
+    }
+
+    /**
+     * Subscribes a handler whose stage is awaited. It runs on the subscribing verticle's context, else on one of the
+     * event loops, and cannot be inline. {@code subscribe(type, mailer::sendAsync)} compiles too, and throws the stage
+     * away: its failures are not retried, and the aggregate's next event does not wait for it.
+     */
+    <E extends DomainEvent> Subscription subscribeAsync(
+            Class<E> type, SubscriptionOptions options, AsyncEventHandler<? super E> handler);
+
+    default <E extends DomainEvent> Subscription subscribeAsync(Class<E> type, AsyncEventHandler<? super E> handler) {
+        return subscribeAsync(type, SubscriptionOptions.defaults(), handler);
+    }
+
+    /** Subscribes a handler to every event. */
+    default Subscription subscribeAll(SubscriptionOptions options, EventHandler<? super DomainEvent> handler) {
+        return subscribe(DomainEvent.class, options, handler);
+    }
+
+    default Subscription subscribeAll(EventHandler<? super DomainEvent> handler) {
+        return subscribeAll(SubscriptionOptions.defaults(), handler);
+    }
+
+    /** Returns the subscriptions that have not closed, in registration order. */
+    List<Subscription> subscriptions();
+
+    default Optional<Subscription> subscription(String name) {
+        return subscriptions().stream().filter(each -> each.name().equals(name)).findFirst();
+    }
+
+    DeadLetters deadLetters();
+
+    /** Adds an observer, which first hears {@link BusObserver#onSubscribed} of each existing subscription. */
+    Registration observe(BusObserver observer);
+
+    /**
+     * Attaches a durable source of events. For adapters such as the outbox relay; applications do not call it.
+     *
+     * @throws IllegalStateException if the bus could lose the source's events: it has no subscription, or its
+     *     dead-letter queue is not durable
+     */
+    Feed attachFeed();
+
+    /** Returns the threads and time that this bus runs on. They end when it closes. */
+    BusScheduler scheduler();
+
+    /** Completes when nothing is pending in any subscription, follow-up events, retries and redrives included. */
+    CompletionStage<Void> whenIdle();
+
+    /**
+     * Refuses all publishers but running handlers, and drains until every subscription is idle or the grace ends. Then
+     * it interrupts what still runs and reports what is left. A later call gets the same report, and may shorten the
+     * grace.
+     */
+    CompletionStage<ShutdownReport> closeAsync(Duration grace);
+
+    /** Closes with 30 s of grace, and logs what is left. In a handler or on an event loop it does not wait. */
+    @Override
+    void close();
+}

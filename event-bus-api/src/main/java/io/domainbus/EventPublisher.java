@@ -1,0 +1,24 @@
+package io.domainbus;
+
+import io.domainbus.support.Checks;
+import java.util.List;
+
+/** All that an application service needs of the bus. Safe to call from any thread. */
+@FunctionalInterface
+public interface EventPublisher {
+    /**
+     * Publishes the events in list order, all or none, and returns once they are accepted. On a bus this waits while a
+     * bounded buffer is full, except in a handler or on an event loop, which use the buffer's reserve.
+     *
+     * @throws BufferFullException if no room came within the publish timeout
+     * @throws BusClosedException if the bus is closing
+     * @throws InlineHandlerException if an inline handler failed; queued subscriptions have still got the events
+     * @throws EventBusException if interrupted while waiting; the thread stays interrupted
+     */
+    void publishAll(List<? extends DomainEvent> events);
+
+    /** Publishes one event, as {@link #publishAll} does. */
+    default void publish(DomainEvent event) {
+        publishAll(List.of(Checks.notNull(event, "event")));
+    }
+}

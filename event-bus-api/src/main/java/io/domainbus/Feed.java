@@ -1,0 +1,18 @@
+package io.domainbus;
+
+import java.util.function.Predicate;
+
+/**
+ * A durable source's hold on a bus. Several instances of a service may share one source and one dead-letter queue; the
+ * feed says which aggregates this instance owns, and only the owner redrives an aggregate or discards its letters.
+ *
+ * <p>{@link #publishAndSettle} is the bus's, except that it fails while the bus has no subscription.
+ */
+public interface Feed extends EventSink, Registration {
+    /**
+     * Sets the aggregates that this instance owns through this feed; at first it owns none. Each subscription then
+     * reloads its parked aggregates from the dead-letter queue before it starts another event, so the caller may publish
+     * at once. The predicate is called from any thread, and must be quick.
+     */
+    void own(Predicate<String> aggregateIds);
+}

@@ -1,0 +1,22 @@
+package io.domainbus;
+
+import java.util.List;
+
+/**
+ * Inline handlers failed. The others ran, and queued subscriptions got the events, so do not publish them again. The
+ * first failure is the cause, and the rest are suppressed.
+ */
+public final class InlineHandlerException extends EventBusException {
+    private final List<Throwable> causes;
+
+    public InlineHandlerException(String message, List<Throwable> causes) {
+        super(message, causes.get(0));
+        this.causes = List.copyOf(causes);
+        causes.stream().skip(1).forEach(this::addSuppressed);
+    }
+
+    /** Returns every failure, in the order they happened. */
+    public List<Throwable> causes() {
+        return causes;
+    }
+}

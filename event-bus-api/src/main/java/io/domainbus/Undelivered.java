@@ -1,0 +1,4 @@
+package io.domainbus;
+
+/** An event that a subscription had accepted and not handled when it closed. */
+public record Undelivered(String subscription, DomainEvent event) {}

@@ -1,0 +1,14 @@
+/** The ports of Domainbus, with their event and option types. */
+@SuppressWarnings("module") // the modules named below are compiled after this one
+module io.domainbus {
+    requires static org.jspecify;
+
+    exports io.domainbus;
+    exports io.domainbus.support to
+            io.domainbus.vertx,
+            io.domainbus.testkit,
+            io.domainbus.sync,
+            io.domainbus.jackson,
+            io.domainbus.jdbc,
+            io.domainbus.kafka;
+}
