@@ -1,0 +1,286 @@
+package io.domainbus.contract;
+
+import static io.domainbus.contract.OrderEvent.paid;
+import static io.domainbus.contract.OrderEvent.placed;
+import static io.domainbus.contract.OrderEvent.shipped;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.domainbus.DeadLetter;
+import io.domainbus.DeadLetterQueue;
+import io.domainbus.DeadLetterQueue.Backlog;
+import io.domainbus.DomainEvent;
+import io.domainbus.EventMetadata;
+import io.domainbus.HandlerError;
+import io.domainbus.contract.OrderEvent.Placed;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What every {@link DeadLetterQueue} promises. The events are {@link OrderEvent}s. */
+public abstract class DeadLetterQueueContract {
+    /** In whole microseconds, which is as fine as a database keeps time. */
+    private static final Instant NOON = Instant.parse("2026-03-01T12:00:00.123456Z");
+
+    private final DomainEvent a1 = placed("a", 1);
+    private final DomainEvent a2 = paid("a", 2);
+    private final DomainEvent a3 = shipped("a", 3);
+    private final DomainEvent b1 = placed("b", 1);
+    private DeadLetterQueue queue;
+
+    /** Returns an empty queue with room for 1,000 letters. Called once for each test, after all its set-up. */
+    protected abstract DeadLetterQueue newQueue();
+
+    private synchronized DeadLetterQueue queue() {
+        if (queue == null) {
+            queue = newQueue();
+        }
+        return queue;
+    }
+
+    @Test
+    void startsEmpty() {
+        assertThat(queue().size()).isZero();
+        assertThat(queue().countsBySubscription()).isEmpty();
+        assertThat(queue().list("mail", 10)).isEmpty();
+        assertThat(queue().lettersOf("mail", "a", 10)).isEmpty();
+        assertThat(queue().backlogs("mail")).isEmpty();
+        assertThat(queue().find("mail", a1.eventId())).isEmpty();
+        assertThat(queue().remove("mail", a1.eventId())).isFalse();
+    }
+
+    @Test
+    void keepsEveryPartOfALetter() {
+        DomainEvent event = new Placed(
+                EventMetadata.of("a", 7).causedBy(b1).withTriggeredBy("user-1"), "a \"quoted\" \uD83E\uDED6\n");
+        DeadLetter letter = dead("mail", event);
+
+        queue().add(letter);
+
+        DeadLetter stored = stored("mail", event);
+        assertThat(stored.position()).isPositive();
+        assertThat(stored).isEqualTo(letter.at(stored.position()));
+        assertThat(queue().list("mail", 10)).containsExactly(stored);
+        assertThat(queue().lettersOf("mail", "a", 10)).containsExactly(stored);
+    }
+
+    @Test
+    void listsLettersInTheOrderTheyWereStoredWhateverTheirVersionsAndTimes() {
+        queue().add(new DeadLetter("mail", a2, Optional.empty(), NOON.plusSeconds(60), 0));
+        add("mail", b1, a1);
+
+        assertThat(eventsOf(queue().list("mail", 10))).containsExactly(a2, b1, a1);
+        assertThat(eventsOf(queue().lettersOf("mail", "a", 10))).containsExactly(a2, a1);
+        assertThat(queue().list("mail", 10))
+                .extracting(DeadLetter::position)
+                .isSorted()
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void returnsNoMoreThanTheLimit() {
+        add("mail", a1, b1, a2, a3);
+
+        assertThat(eventsOf(queue().list("mail", 2))).containsExactly(a1, b1);
+        assertThat(eventsOf(queue().lettersOf("mail", "a", 2))).containsExactly(a1, a2);
+        assertThat(queue().list("mail", 0)).isEmpty();
+        assertThat(queue().list("mail", Integer.MAX_VALUE)).hasSize(4);
+    }
+
+    @Test
+    void refusesANegativeLimit() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> queue().list("mail", -1))
+                .withMessageContaining("limit");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> queue().lettersOf("mail", "a", -1))
+                .withMessageContaining("limit");
+    }
+
+    @Test
+    void pagesOnFromALetterThatIsGone() {
+        add("mail", a1, b1, a2, a3);
+        long position = stored("mail", b1).position();
+
+        queue().remove("mail", b1.eventId());
+
+        assertThat(eventsOf(queue().list("mail", position, 10))).containsExactly(a2, a3);
+    }
+
+    @Test
+    void neverReusesAPosition() {
+        add("mail", a1);
+        long position = stored("mail", a1).position();
+
+        queue().remove("mail", a1.eventId());
+        add("mail", b1);
+
+        assertThat(eventsOf(queue().list("mail", position, 10))).containsExactly(b1);
+    }
+
+    @Test
+    void replacesALetterInItsPlace() {
+        add("mail", a1, a2);
+        long position = stored("mail", a1).position();
+        HandlerError error = HandlerError.of("mail", a1, new IOException("again"));
+        DeadLetter again = new DeadLetter("mail", a1, Optional.of(error), NOON.plusSeconds(30), 4);
+
+        queue().add(again);
+
+        assertThat(queue().list("mail", 10)).hasSize(2).first().isEqualTo(again.at(position));
+    }
+
+    @Test
+    void parksALetterBehindItsAggregatesOthers() {
+        add("mail", a1, b1);
+
+        assertThat(queue().park(parked("mail", a2))).isTrue();
+
+        assertThat(eventsOf(queue().lettersOf("mail", "a", 10))).containsExactly(a1, a2);
+        assertThat(stored("mail", a2).error()).isEmpty();
+    }
+
+    @Test
+    void parksNothingForAnAggregateWithoutLettersInThatSubscription() {
+        add("mail", b1);
+        add("audit", a1);
+
+        assertThat(queue().park(parked("mail", a2))).isFalse();
+
+        assertThat(queue().size()).isEqualTo(2);
+    }
+
+    @Test
+    void parksNothingOnceTheLastLetterIsRemoved() {
+        add("mail", a1);
+        queue().remove("mail", a1.eventId());
+
+        assertThat(queue().park(parked("mail", a2))).isFalse();
+    }
+
+    @Test
+    void parkingAStoredEventLeavesItsLetterAsItIs() {
+        add("mail", a1);
+        DeadLetter before = stored("mail", a1);
+
+        assertThat(queue().park(parked("mail", a1))).isTrue();
+
+        assertThat(queue().list("mail", 10)).containsExactly(before);
+    }
+
+    @Test
+    void removesALetterOnceAndFromOneSubscription() {
+        add("mail", a1, a2);
+        add("audit", a1);
+
+        assertThat(queue().remove("mail", a1.eventId())).isTrue();
+        assertThat(queue().remove("mail", a1.eventId())).isFalse();
+
+        assertThat(eventsOf(queue().list("mail", 10))).containsExactly(a2);
+        assertThat(eventsOf(queue().list("audit", 10))).containsExactly(a1);
+    }
+
+    @Test
+    void countsOnlySubscriptionsThatHaveLetters() {
+        add("mail", a1, a2);
+        add("audit", a1);
+        add("stats", a1);
+        queue().remove("stats", a1.eventId());
+
+        assertThat(queue().countsBySubscription()).isEqualTo(Map.of("mail", 2L, "audit", 1L));
+        assertThat(queue().size()).isEqualTo(3);
+    }
+
+    @Test
+    void ordersBacklogsByTheirFirstRemainingLetter() {
+        add("mail", a1, b1, a2, a3);
+        add("audit", a1);
+        Backlog ofB = new Backlog(stored("mail", b1), 1);
+        assertThat(queue().backlogs("mail")).containsExactly(new Backlog(stored("mail", a1), 3), ofB);
+
+        queue().remove("mail", a1.eventId());
+
+        assertThat(queue().backlogs("mail")).containsExactly(ofB, new Backlog(stored("mail", a2), 2));
+    }
+
+    @Test
+    void treatsNamesAndIdsAsExactText() {
+        List<String> texts = List.of("x", "X", "x ", "%", "_", "x'; --", "\u00e9", "e\u0301", "\uD83E\uDED6");
+        texts.forEach(text -> add(text, a1));
+        texts.forEach(text -> add("mail", placed(text, 1)));
+
+        for (String text : texts) {
+            assertThat(queue().list(text, 10))
+                    .extracting(DeadLetter::subscription)
+                    .containsExactly(text);
+            assertThat(eventsOf(queue().lettersOf("mail", text, 10)))
+                    .extracting(DomainEvent::aggregateId)
+                    .containsExactly(text);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void storesAnErrorOfAnyShape(AwkwardError awkward) {
+        HandlerError error = HandlerError.of("mail", a1, awkward.create());
+
+        queue().add(new DeadLetter("mail", a1, Optional.of(error), NOON, 0));
+
+        assertThat(stored("mail", a1).error()).contains(error);
+    }
+
+    @Test
+    void keepsEachWritersOrderAndOneCopyOfALetterThatAllWrite() {
+        IntStream.range(0, 4)
+                .mapToObj(writer -> CompletableFuture.runAsync(
+                        () -> {
+                            add("mail", a1, placed("order-" + writer, 1));
+                            for (int version = 2; version <= 20; version++) {
+                                queue().park(parked("mail", paid("order-" + writer, version)));
+                            }
+                        },
+                        task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+
+        assertThat(queue().size()).isEqualTo(81);
+        for (int writer = 0; writer < 4; writer++) {
+            assertThat(eventsOf(queue().lettersOf("mail", "order-" + writer, 100)))
+                    .extracting(DomainEvent::aggregateVersion)
+                    .hasSize(20)
+                    .isSorted();
+        }
+    }
+
+    /** Returns the letter of an event that failed four times. */
+    protected static DeadLetter dead(String subscription, DomainEvent event) {
+        HandlerError error = HandlerError.of(subscription, event, new IllegalStateException("down"));
+        return new DeadLetter(subscription, event, Optional.of(error), NOON, 3);
+    }
+
+    /** Returns the letter of an event that only waits behind another. */
+    protected static DeadLetter parked(String subscription, DomainEvent event) {
+        return new DeadLetter(subscription, event, Optional.empty(), NOON, 0);
+    }
+
+    private void add(String subscription, DomainEvent... events) {
+        for (DomainEvent event : events) {
+            queue().add(dead(subscription, event));
+        }
+    }
+
+    private DeadLetter stored(String subscription, DomainEvent event) {
+        return queue().find(subscription, event.eventId()).orElseThrow();
+    }
+
+    private static List<DomainEvent> eventsOf(List<DeadLetter> letters) {
+        return letters.stream().map(DeadLetter::event).toList();
+    }
+}
