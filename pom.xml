@@ -14,6 +14,7 @@
     <module>event-bus-api</module>
     <module>event-bus-vertx</module>
     <module>event-bus-jackson</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,29 @@
+package io.domainbus.benchmarks;
+
+import io.domainbus.support.Failures;
+import java.io.IOException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** Runs the command that the first argument names. */
+@Command(
+        name = "benchmarks",
+        description = "Times Domainbus beside its peers.",
+        subcommands = {
+            CommandLine.HelpCommand.class,
+        })
+public final class Benchmarks {
+    private Benchmarks() {}
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Benchmarks())
+                .setExecutionExceptionHandler(Benchmarks::explain)
+                .execute(arguments));
+    }
+
+    private static int explain(Exception error, CommandLine command, CommandLine.ParseResult parsed) {
+        boolean isBadInput = error instanceof IOException || error instanceof IllegalArgumentException;
+        command.getErr().println(isBadInput ? Failures.summary(error) : Failures.stackTrace(error));
+        return 1;
+    }
+}
