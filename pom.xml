@@ -244,8 +244,8 @@
             <configuration>
               <compilerArgs>
                 <arg>-Werror</arg>
-                <!-- "exports" would force the annotation modules on users. -->
-                <arg>-Xlint:all,-processing,-serial,-exports,-requires-automatic,-requires-transitive-automatic</arg>
+                <!-- "exports" and "classfile" only ask for annotation libraries that nobody needs at run time. -->
+                <arg>-Xlint:all,-processing,-serial,-exports,-classfile,-requires-automatic,-requires-transitive-automatic</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

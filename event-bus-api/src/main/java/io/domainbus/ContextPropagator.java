@@ -16,6 +16,6 @@ public interface ContextPropagator {
          * Called on the handler's thread before each attempt; the result is closed there when the handler returns. A
          * throw fails the attempt.
          */
-        AutoCloseable restore();
+        AutoCloseable restore() throws Exception;
     }
 }

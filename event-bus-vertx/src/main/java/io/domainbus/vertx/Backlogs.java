@@ -1,0 +1,110 @@
+package io.domainbus.vertx;
+
+import io.domainbus.DeadLetter;
+import io.domainbus.DeadLetterQueue.Backlog;
+import io.domainbus.UndecodableEvent;
+import io.domainbus.UndecodableEventException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Brings the lanes into line with letters that this subscription did not store itself: those of an earlier run, or of
+ * another instance. While a durable queue is being read, no event starts.
+ */
+final class Backlogs {
+    private final Lanes lanes;
+    private final Subscriber subscriber;
+    private int loads;
+
+    Backlogs(Lanes lanes) {
+        this.lanes = lanes;
+        subscriber = lanes.subscriber;
+    }
+
+    boolean isLoading() {
+        return loads > 0 && subscriber.engine.settings.isDurable();
+    }
+
+    /** Takes the lock itself. An in-memory queue is read on the spot, which spares the subscription a thread. */
+    void loadAtStart() {
+        Settings settings = subscriber.engine.settings;
+        try {
+            if (!settings.isDurable()) {
+                List<Backlog> backlogs = settings.deadLetters().backlogs(subscriber.name());
+                lanes.updateIfOpen(() -> apply(backlogs));
+                return;
+            }
+        } catch (RuntimeException failure) {
+            subscriber.log.error("could not read its dead letters, and will try again", failure);
+        }
+        subscriber.reloadBacklogs();
+    }
+
+    void reload() {
+        if (!lanes.isClosed()) {
+            loads++;
+            load(0);
+        }
+    }
+
+    /** Unparks an aggregate whose letters its owner has dealt with. */
+    void recheck(String aggregateId) {
+        lanes.store.ask(
+                queue -> queue.lettersOf(subscriber.name(), aggregateId, 1),
+                letters -> {
+                    Lane lane = lanes.find(aggregateId);
+                    if (lane != null && letters.isEmpty()) {
+                        unpark(lane);
+                    }
+                },
+                failure -> {});
+    }
+
+    private void load(int failures) {
+        lanes.store.ask(
+                queue -> queue.backlogs(subscriber.name()),
+                backlogs -> {
+                    loads--;
+                    apply(backlogs);
+                },
+                failure -> lanes.later(Store.delayAfter(failures + 1), () -> load(failures + 1)));
+    }
+
+    private void apply(List<Backlog> backlogs) {
+        Set<Lane> others = new HashSet<>(lanes.all());
+        for (Backlog backlog : backlogs) {
+            DeadLetter first = backlog.first();
+            Lane lane = lanes.open(first.event().aggregateId());
+            others.remove(lane);
+            Trouble trouble = lane.trouble();
+            if (!subscriber.options.continuesAfterDeadLetter()) {
+                if (trouble.parkedBehind == null) {
+                    trouble.healable = subscriber.retry.retries() > 0
+                            && (first.retryCount() > 0 || first.error().isEmpty());
+                }
+                trouble.parkedBehind = first;
+                trouble.letters = backlog.size();
+            }
+            if (hasBecomeDecodable(first) && subscriber.engine.feeds.claims(lane.aggregateId)) {
+                lanes.redriving.begin(trouble);
+            }
+            lanes.advance(lane);
+        }
+        others.forEach(this::unpark);
+    }
+
+    private void unpark(Lane lane) {
+        if (lane.trouble != null) {
+            lane.trouble.unpark();
+            lanes.advance(lane);
+        }
+    }
+
+    private static boolean hasBecomeDecodable(DeadLetter letter) {
+        return !(letter.event() instanceof UndecodableEvent)
+                && letter.error()
+                        .filter(error -> error.type().equals(UndecodableEventException.class.getName()))
+                        .isPresent();
+    }
+}

@@ -1,0 +1,74 @@
+package io.domainbus.vertx;
+
+import io.domainbus.BufferPolicy;
+import io.domainbus.vertx.Delivery.State;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes back deliveries that have not started: the oldest of a full sliding buffer, or those of a cancelled call. */
+final class Dropping {
+    private final Lanes lanes;
+    private final Buffer buffer;
+    private final boolean slides;
+    /** A sliding buffer's deliveries that wait in lanes, oldest first. Those in the inbox are all newer. */
+    private final Set<Delivery> waiting = new LinkedHashSet<>();
+
+    Dropping(Lanes lanes) {
+        this.lanes = lanes;
+        buffer = lanes.subscriber.buffer;
+        slides = buffer.policy.kind() == BufferPolicy.Kind.SLIDING;
+    }
+
+    void waits(Delivery delivery) {
+        if (slides) {
+            waiting.add(delivery);
+        }
+    }
+
+    /** The delivery can no longer be dropped, so it stops counting against a dropping or sliding buffer. */
+    void started(Delivery delivery) {
+        if (buffer.isLossy()) {
+            waiting.remove(delivery);
+            lanes.freePlace(delivery);
+        }
+    }
+
+    void slide() {
+        while (!lanes.isClosed() && buffer.excess() > 0) {
+            Delivery oldest =
+                    waiting.isEmpty() ? lanes.pull() : waiting.iterator().next();
+            if (oldest != null) {
+                drop(oldest, waiting.contains(oldest) ? Deque::removeFirstOccurrence : null);
+            }
+        }
+    }
+
+    void withdraw(Share share) {
+        for (int i = share.appended - 1; i >= 0; i--) {
+            Delivery delivery = (Delivery) share.items[i];
+            if (delivery.state == State.IN_INBOX) {
+                delivery.holdsPlace = true; // it stays there, to be skipped
+                drop(delivery, null);
+            } else if (delivery.state == State.WAITING) {
+                drop(delivery, Deque::removeLastOccurrence);
+            }
+        }
+    }
+
+    /** Takes the way to remove the delivery from its lane, if it is in one: from the end that it is near. */
+    private void drop(Delivery delivery, @Nullable BiConsumer<Deque<Delivery>, Delivery> removal) {
+        delivery.state = State.SETTLED;
+        lanes.tally.dropped++;
+        waiting.remove(delivery);
+        lanes.freePlace(delivery);
+        lanes.effects.add(() -> lanes.subscriber.reportDropped(delivery));
+        if (removal != null) {
+            Lane lane = lanes.open(delivery.event.aggregateId());
+            removal.accept(lane.queue, delivery);
+            lanes.advance(lane);
+        }
+    }
+}

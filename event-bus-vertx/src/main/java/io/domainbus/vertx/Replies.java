@@ -1,0 +1,38 @@
+package io.domainbus.vertx;
+
+import io.domainbus.BusScheduler;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+
+/**
+ * Completes callers' stages on an event loop. On the thread that made the outcome, a continuation would hold up a
+ * subscription, and would pass for one of its handlers.
+ */
+final class Replies {
+    private final BusScheduler scheduler;
+    private final Executor sharedLoop;
+
+    Replies(BusScheduler scheduler) {
+        this.scheduler = scheduler;
+        sharedLoop = scheduler.loop();
+    }
+
+    /** Returns the stage to hand to the caller; on the calling verticle's context, if that is an event loop. */
+    CompletableFuture<Void> to(CompletableFuture<Void> outcome) {
+        CompletableFuture<Void> reply = new CompletableFuture<>();
+        if (outcome.isDone()) {
+            Stages.pipe(outcome, reply);
+            return reply;
+        }
+        Executor loop = scheduler.mayBlock() ? sharedLoop : scheduler.loop();
+        Stages.whenDone(outcome, error -> {
+            try {
+                loop.execute(() -> Stages.end(reply, error));
+            } catch (RejectedExecutionException closed) {
+                Stages.end(reply, error);
+            }
+        });
+        return reply;
+    }
+}

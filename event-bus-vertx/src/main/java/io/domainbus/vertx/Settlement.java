@@ -1,0 +1,24 @@
+package io.domainbus.vertx;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Counts down the deliveries of one {@code publishAndSettle}. It starts with one hold, for the call's acceptance. */
+final class Settlement {
+    final CompletableFuture<Void> done = new CompletableFuture<>();
+    private final AtomicInteger open = new AtomicInteger(1);
+
+    void expect(int deliveries) {
+        open.addAndGet(deliveries);
+    }
+
+    void settleOne() {
+        if (open.decrementAndGet() == 0) {
+            done.complete(null);
+        }
+    }
+
+    void fail(Throwable error) {
+        done.completeExceptionally(error);
+    }
+}

@@ -1,0 +1,26 @@
+package io.domainbus.vertx;
+
+import io.domainbus.DomainEvent;
+import java.util.Arrays;
+
+/** The part of a call that goes to one buffer: bare events, or deliveries if something must travel with them. */
+final class Share {
+    final Buffer buffer;
+    Object[] items;
+    int size;
+    /** How many of the items the buffer took; a dropping one may refuse the rest. */
+    int appended;
+
+    Share(Buffer buffer, Object[] items, int size) {
+        this.buffer = buffer;
+        this.items = items;
+        this.size = size;
+    }
+
+    void add(DomainEvent event) {
+        if (size == items.length) {
+            items = Arrays.copyOf(items, size * 2);
+        }
+        items[size++] = event;
+    }
+}

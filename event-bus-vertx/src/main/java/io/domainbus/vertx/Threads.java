@@ -1,0 +1,96 @@
+package io.domainbus.vertx;
+
+import io.domainbus.BusScheduler.Workers;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** Where one subscription's work runs. Its pools are made on first use. */
+final class Threads {
+    private static final Duration AFTER_REJECTION = Duration.ofMillis(100);
+
+    final Handler.Kind kind;
+    private final Subscriber subscriber;
+    /** An event loop or a supplied executor, which others need too. */
+    private final @Nullable Executor shared;
+
+    private final Pool handlerPool;
+    private final Pool storePool;
+    private volatile boolean closed;
+
+    Threads(Subscriber subscriber, Handler.Kind kind) {
+        this.subscriber = subscriber;
+        this.kind = kind;
+        shared = isLoop() ? subscriber.engine.scheduler.loop() : subscriber.engine.settings.executor();
+        handlerPool = new Pool(subscriber.name(), subscriber.options.concurrency());
+        storePool = new Pool("store", 1);
+    }
+
+    boolean isLoop() {
+        return kind == Handler.Kind.ASYNC;
+    }
+
+    boolean areShared() {
+        return shared != null;
+    }
+
+    void runHandler(Runnable task) {
+        run(shared != null ? shared : handlerPool, task);
+    }
+
+    /** Runs calls to a store, one at a time and in order, apart from the handlers so that neither holds up the other. */
+    void runStore(Runnable task) {
+        run(storePool, task);
+    }
+
+    private void run(Executor executor, Runnable task) {
+        try {
+            executor.execute(() -> subscriber.engine.caller().workFor(subscriber, task));
+        } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+            if (!closed) {
+                subscriber.log.error("could not get a thread, and will try again", noThread);
+                subscriber.engine.scheduler.schedule(AFTER_REJECTION, () -> run(executor, task));
+            }
+        }
+    }
+
+    void close() {
+        closed = true;
+        handlerPool.close();
+        storePool.close();
+    }
+
+    private final class Pool implements Workers {
+        private final String name;
+        private final int size;
+        private @Nullable Workers workers;
+
+        Pool(String name, int size) {
+            this.name = name;
+            this.size = size;
+        }
+
+        @Override
+        public void execute(Runnable task) {
+            open().execute(task);
+        }
+
+        private synchronized Workers open() {
+            if (closed) {
+                throw new RejectedExecutionException("The subscription is closed");
+            }
+            if (workers == null) {
+                workers = subscriber.engine.scheduler.workers(name, size);
+            }
+            return workers;
+        }
+
+        @Override
+        public synchronized void close() {
+            if (workers != null) {
+                workers.close();
+            }
+        }
+    }
+}

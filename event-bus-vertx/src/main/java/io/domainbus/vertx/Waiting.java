@@ -1,0 +1,132 @@
+package io.domainbus.vertx;
+
+import io.domainbus.BusScheduler;
+import io.domainbus.EventBusException;
+import io.domainbus.Registration;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/** The three ways in which a caller waits for its {@link Publication}: on its thread, on a stage, or until settled. */
+final class Waiting {
+    private static final int SPINS = 12;
+
+    private final Engine engine;
+    private final Admission admission;
+    private final BusScheduler scheduler;
+    private final Duration timeout;
+
+    Waiting(Engine engine) {
+        this.engine = engine;
+        admission = engine.admission;
+        scheduler = engine.scheduler;
+        timeout = engine.settings.publishTimeout();
+    }
+
+    /** Returns once the events are accepted. */
+    void block(Publication call) {
+        if (!admission.offer(call)
+                && !(call.allShares(share -> spinForRoom(share.buffer, share.size)) && admission.offer(call))) {
+            admission.submit(call, scheduler.mayBlock() ? Patience.THREAD : Patience.NONE);
+            await(call);
+        }
+        RuntimeException failure = call.failure();
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private void await(Publication call) {
+        try {
+            if (!call.decided.isDone() && !scheduler.await(call.decided, timeout)) {
+                giveUp(call);
+            }
+        } catch (InterruptedException interrupted) {
+            admission.refuse(
+                    call,
+                    blocker -> new EventBusException(
+                            "Interrupted while waiting for room in " + blocker.describe(), interrupted));
+            Thread.currentThread().interrupt();
+        }
+        call.decided.join(); // whoever decided has let go of the lock, and is about to say so
+    }
+
+    /**
+     * Spares an outside publisher the cost of sleeping when a busy consumer is about to make room. Returns whether it
+     * is worth offering again.
+     */
+    boolean spinForRoom(Buffer buffer, int events) {
+        for (int round = 0; !buffer.seemsToHaveRoom(events); round++) {
+            if (round == SPINS
+                    || !buffer.isBounded()
+                    || (round == 0 && (!scheduler.mayBlock() || engine.caller().source != null))) {
+                return false;
+            }
+            Spin.giveWay(round);
+        }
+        return true;
+    }
+
+    CompletionStage<Void> untilAccepted(Publication call) {
+        submit(call);
+        if (call.decided.isDone() && call.failure() == null) {
+            return Stages.DONE;
+        }
+        CompletableFuture<Void> accepted = new CompletableFuture<>();
+        Stages.whenDone(call.decided, never -> Stages.end(accepted, call.failure()));
+        return reply(call, accepted);
+    }
+
+    CompletionStage<Void> untilSettled(Publication call, Settlement settlement) {
+        Subscriber source = call.source();
+        if (source != null) {
+            // The handler may wait for the stage, so nothing may pause for the handler meanwhile.
+            admission.exemptFromPausing(source.buffer, settlement.done);
+        }
+        submit(call);
+        return reply(call, settlement.done);
+    }
+
+    /** Returns a failed stage, and logs the refusal, since the caller may never look. */
+    CompletionStage<Void> refused(EventBusException refusal) {
+        engine.log.warn(() -> "refused an asynchronous call: " + refusal.getMessage());
+        return CompletableFuture.failedFuture(refusal);
+    }
+
+    private void submit(Publication call) {
+        if (admission.offer(call)) {
+            return;
+        }
+        admission.submit(call, Patience.STAGE);
+        if (timeout.isZero()) {
+            giveUp(call);
+        }
+        Registration timer = call.decided.isDone() ? () -> {} : scheduler.schedule(timeout, () -> giveUp(call));
+        Stages.whenDone(call.decided, never -> {
+            timer.close();
+            RuntimeException refusal = call.refusal();
+            if (refusal != null && !call.wasCancelled) {
+                engine.log.warn(() -> "refused " + call.describe() + ": " + refusal.getMessage());
+            }
+        });
+    }
+
+    private CompletableFuture<Void> reply(Publication call, CompletableFuture<Void> outcome) {
+        CompletableFuture<Void> reply = engine.replies.to(outcome);
+        Stages.whenDone(reply, error -> {
+            if (reply.isCancelled()) {
+                call.wasCancelled = true;
+                admission.refuse(
+                        call,
+                        blocker -> new EventBusException(
+                                "A call waiting for room in " + blocker.describe() + " was cancelled"));
+                call.withdraw();
+            }
+        });
+        return reply;
+    }
+
+    private void giveUp(Publication call) {
+        admission.refuse(call, blocker -> blocker.full("had no room for " + timeout.toMillis() + " ms"));
+    }
+}
