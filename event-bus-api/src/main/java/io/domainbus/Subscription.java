@@ -10,6 +10,9 @@ import java.util.concurrent.CompletionStage;
 public interface Subscription extends AutoCloseable {
     String name();
 
+    /** Returns the options in effect: with the name and, unless inline, the bus's buffer and retry policy filled in. */
+    SubscriptionOptions options();
+
     SubscriptionStats stats();
 
     /** Explains the aggregates that are not moving, the one with the oldest first event first. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -180,6 +181,10 @@ final class Publication implements Comparable<Publication> {
                 refusal.addSuppressed(inlineFailure);
             }
         } else {
+            Consumer<DomainEvent> listener = engine.settings.acceptanceListener();
+            if (listener != null) {
+                Arrays.stream(events).forEach(listener);
+            }
             shares.forEach(share -> share.buffer.appended(share));
             unrouted.forEach(event -> engine.observers.tell(observer -> observer.onUnrouted(event)));
         }

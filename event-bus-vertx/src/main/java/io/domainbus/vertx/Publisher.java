@@ -20,6 +20,7 @@ final class Publisher {
     private final InlineDispatch inline;
     private final Contexts contexts;
     private final Waiting waiting;
+    private final boolean listenedTo;
 
     Publisher(Engine engine) {
         this.engine = engine;
@@ -27,6 +28,7 @@ final class Publisher {
         inline = new InlineDispatch(admission);
         contexts = new Contexts(engine.settings.propagators());
         waiting = new Waiting(engine);
+        listenedTo = engine.settings.acceptanceListener() != null;
     }
 
     void publish(DomainEvent event) {
@@ -76,6 +78,9 @@ final class Publisher {
 
     /** Does all that needs no waiting. Returns what is left to do, or null if the event is accepted. */
     private @Nullable Publication begin(DomainEvent event, boolean maySpin) {
+        if (listenedTo) {
+            return begin(new DomainEvent[] {event}, null);
+        }
         Routes routes = admission.routes();
         Route route = routes.of(event);
         if (routes.mayBeInline) {

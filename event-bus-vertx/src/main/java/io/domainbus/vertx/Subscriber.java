@@ -40,14 +40,11 @@ final class Subscriber implements Subscription {
     Subscriber(Engine engine, String name, SubscriptionOptions options, Handler handler) {
         this.engine = engine;
         this.name = name;
-        this.options = options;
+        this.options = engine.settings.fillIn(options).name(name);
         this.handler = handler;
-        Settings defaults = engine.settings;
-        retry = options.isInline() ? RetryPolicy.none() : options.retry().orElse(defaults.retry());
+        retry = this.options.retry().orElse(RetryPolicy.none());
         log = new EventLog(subject(), engine.scheduler);
-        buffer = new Buffer(
-                this,
-                options.isInline() ? BufferPolicy.unbounded() : options.buffer().orElse(defaults.buffer()));
+        buffer = new Buffer(this, this.options.buffer().orElse(BufferPolicy.unbounded()));
         threads = new Threads(this, handler.kind());
         Invoker invoker = new Invoker(this, handler, threads);
         inline = options.isInline() ? new InlineHandler(this, invoker) : null;
@@ -63,6 +60,11 @@ final class Subscriber implements Subscription {
     @Override
     public String name() {
         return name;
+    }
+
+    @Override
+    public SubscriptionOptions options() {
+        return options;
     }
 
     @Override

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The event bus on Vert.x, which supplies its event loops, worker pools and timers. */
@@ -155,6 +156,7 @@ public final class VertxEventBus implements EventBus {
         private final List<BusObserver> observers = new ArrayList<>();
         private final List<ContextPropagator> propagators = new ArrayList<>();
         private @Nullable FaultInjector faultInjector;
+        private @Nullable Consumer<DomainEvent> acceptanceListener;
 
         private Builder() {}
 
@@ -225,6 +227,15 @@ public final class VertxEventBus implements EventBus {
         }
 
         /**
+         * Lets a test hear of each accepted event, routed or not, on the thread that accepted it. The listener must not
+         * throw, and turns the allocation-free path off. Default: none.
+         */
+        public Builder acceptanceListener(Consumer<DomainEvent> listener) {
+            this.acceptanceListener = Checks.notNull(listener, "listener");
+            return this;
+        }
+
+        /**
          * Returns the bus, which must be closed: its threads keep the JVM alive, so that no event is lost at exit.
          *
          * @throws IllegalArgumentException if both a {@code Vertx} and a scheduler were given
@@ -253,7 +264,8 @@ public final class VertxEventBus implements EventBus {
                     publishTimeout,
                     List.copyOf(observers),
                     List.copyOf(propagators),
-                    faultInjector);
+                    faultInjector,
+                    acceptanceListener);
         }
     }
 }
