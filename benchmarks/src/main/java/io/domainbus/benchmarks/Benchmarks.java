@@ -1,5 +1,7 @@
 package io.domainbus.benchmarks;
 
+import io.domainbus.benchmarks.feed.Replay;
+import io.domainbus.benchmarks.memory.MemoryComparison;
 import io.domainbus.support.Failures;
 import java.io.IOException;
 import picocli.CommandLine;
@@ -11,6 +13,8 @@ import picocli.CommandLine.Command;
         description = "Times Domainbus beside its peers.",
         subcommands = {
             CommandLine.HelpCommand.class,
+            Replay.class,
+            MemoryComparison.class,
         })
 public final class Benchmarks {
     private Benchmarks() {}

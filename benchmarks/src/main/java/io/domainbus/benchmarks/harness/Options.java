@@ -39,7 +39,7 @@ final class Options {
 
     @Option(
             names = {"-q", "--quick"},
-            description = "For tuning: one JVM, short rounds, and only the leading peer.")
+            description = "For tuning: one JVM, short rounds, and only the two leading peers.")
     boolean quick;
 
     @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Warm-up of each JVM.")
@@ -100,7 +100,7 @@ final class Options {
 
     private boolean isSkipped(Workload workload, Contender contender) {
         Stream<Contender> peers = workload.contenders().stream().filter(each -> each.role() == Role.PEER);
-        return quick && contenders.isEmpty() && peers.skip(1).anyMatch(contender::equals);
+        return quick && contenders.isEmpty() && peers.skip(2).anyMatch(contender::equals);
     }
 
     private static <T> List<T> matching(List<T> all, Function<T, String> nameOf, List<String> globs, String suffix) {

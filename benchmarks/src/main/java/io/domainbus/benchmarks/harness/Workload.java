@@ -9,7 +9,7 @@ import java.util.List;
  * @param title describes it in the tables
  * @param metric what it is judged by
  * @param pace how long each of its JVMs runs, outside quick mode
- * @param contenders Domainbus first, then the peer that usually leads: quick mode leaves out the other peers
+ * @param contenders Domainbus first, then the two peers that usually lead: quick mode leaves out the others
  */
 public record Workload(String name, String title, Metric metric, Pace pace, List<Contender> contenders) {
     /** Returns a workload judged by its rate, at the usual pace. */
