@@ -6,6 +6,7 @@ module io.domainbus.vertx {
     requires io.netty.transport;
     requires org.slf4j;
     requires static com.google.errorprone.annotations;
+    requires static micrometer.core;
     requires static org.jspecify;
 
     exports io.domainbus.vertx;

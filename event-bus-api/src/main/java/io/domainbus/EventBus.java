@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.function.UnaryOperator;
 
 /**
  * Delivers each event to every subscription of its class, superclasses and interfaces, in order per aggregate.
@@ -58,6 +59,20 @@ public interface EventBus extends EventPublisher, EventSink, AutoCloseable {
     default Subscription subscribeAll(EventHandler<? super DomainEvent> handler) {
         return subscribeAll(SubscriptionOptions.defaults(), handler);
     }
+
+    /**
+     * Subscribes an object's {@link Subscribe} methods as one subscription, with the options of its
+     * {@link EventSubscriber}. Each event goes to the one most specific method.
+     *
+     * @throws IllegalArgumentException if the subscriber is faulty, listing every problem; or as {@link #subscribe} does
+     * @throws BusClosedException if the bus is closing
+     */
+    default Subscription register(Object subscriber) {
+        return register(subscriber, UnaryOperator.identity());
+    }
+
+    /** As {@link #register(Object)}, with the annotation's options adjusted: to add a store, say, or to rename. */
+    Subscription register(Object subscriber, UnaryOperator<SubscriptionOptions> adjust);
 
     /** Returns the subscriptions that have not closed, in registration order. */
     List<Subscription> subscriptions();

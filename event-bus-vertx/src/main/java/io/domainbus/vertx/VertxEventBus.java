@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The event bus on Vert.x, which supplies its event loops, worker pools and timers. */
@@ -93,6 +94,12 @@ public final class VertxEventBus implements EventBus {
     public <E extends DomainEvent> Subscription subscribeAsync(
             Class<E> type, SubscriptionOptions options, AsyncEventHandler<? super E> handler) {
         return open(EventNames.of(Checks.notNull(type, "type")), options, Handler.async(type, handler));
+    }
+
+    @Override
+    public Subscription register(Object subscriber, UnaryOperator<SubscriptionOptions> adjust) {
+        AnnotatedSubscriber annotated = AnnotatedSubscriber.of(subscriber, adjust);
+        return open(annotated.defaultName(), annotated.options(), annotated.handler());
     }
 
     Subscription open(String defaultName, SubscriptionOptions options, Handler handler) {

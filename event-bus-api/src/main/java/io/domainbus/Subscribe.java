@@ -1,0 +1,20 @@
+package io.domainbus;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks a handler for {@link EventBus#register}: an instance method, of any visibility, whose one parameter is an event.
+ * It returns {@code void}, or a {@code CompletionStage} or Vert.x {@code Future}, which is awaited. An override is a
+ * handler too, with or without this annotation.
+ *
+ * <p>If all of a subscriber's methods return a stage they run on an event loop, and must not block. Otherwise they all
+ * run on the subscription's workers.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+public @interface Subscribe {}
