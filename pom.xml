@@ -13,6 +13,7 @@
   <modules>
     <module>event-bus-api</module>
     <module>event-bus-vertx</module>
+    <module>event-bus-testkit</module>
     <module>event-bus-jackson</module>
     <module>benchmarks</module>
     <module>todo-example</module>
