@@ -2,67 +2,35 @@ package io.domainbus.testkit;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.domainbus.DomainEvent;
-import io.domainbus.InlineHandlerException;
-import io.domainbus.support.Failures;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** The events that the bus accepted. The thread that has the turn owns {@code openCalls}. */
+/** The events that the bus accepted, less those that the test delivered again. The monitor guards both lists. */
 final class Journal {
-    private final ManualScheduler scheduler;
-    private final Faults faults;
-    /** For each running task, the events of the call that it is in: what inline handlers publish joins them. */
-    private final Map<Integer, List<DomainEvent>> openCalls = new HashMap<>();
-
     @GuardedBy("this")
     private final List<DomainEvent> accepted = new ArrayList<>();
 
-    Journal(ManualScheduler scheduler, Faults faults) {
-        this.scheduler = scheduler;
-        this.faults = faults;
+    @GuardedBy("this")
+    private final List<DomainEvent> toLeaveOut = new ArrayList<>();
+
+    synchronized void add(DomainEvent event) {
+        if (!toLeaveOut.remove(event)) {
+            accepted.add(event);
+        }
     }
 
-    CompletionStage<Void> record(
-            List<? extends DomainEvent> events, boolean settles, Supplier<CompletionStage<Void>> call) {
-        return scheduler.call(() -> {
-            List<DomainEvent> outer = openCalls.get(scheduler.depth());
-            if (outer != null) {
-                CompletionStage<Void> stage = call.get();
-                if (!stage.toCompletableFuture().isCompletedExceptionally()) {
-                    outer.addAll(events);
-                }
-                return stage;
+    /** Runs a call that publishes the event, and leaves that one acceptance out. */
+    void leavingOut(DomainEvent event, Runnable publish) {
+        synchronized (this) {
+            toLeaveOut.add(event);
+        }
+        try {
+            publish.run();
+        } catch (RuntimeException refused) {
+            synchronized (this) {
+                toLeaveOut.remove(event);
             }
-            List<DomainEvent> batch = new ArrayList<>(events);
-            openCalls.put(scheduler.depth(), batch);
-            try {
-                CompletionStage<Void> stage = call.get();
-                CompletableFuture<Void> outcome = stage.toCompletableFuture();
-                if (settles && !outcome.isDone()) {
-                    end(batch, null);
-                } else {
-                    stage.whenComplete((result, error) -> end(batch, error));
-                }
-                return stage;
-            } catch (InlineHandlerException e) {
-                end(batch, e);
-                throw e;
-            } finally {
-                openCalls.remove(scheduler.depth());
-            }
-        });
-    }
-
-    private synchronized void end(List<DomainEvent> batch, @Nullable Throwable error) {
-        faults.toldPublisher(error);
-        if (error == null || Failures.unwrap(error) instanceof InlineHandlerException) {
-            accepted.addAll(batch);
+            throw refused;
         }
     }
 

@@ -114,11 +114,6 @@ final class ManualScheduler implements BusScheduler {
         return !turn.isMine() || running.isEmpty() || running.getFirst().mayBlock;
     }
 
-    /** Returns how many tasks are running on the calling thread, which has the turn. */
-    int depth() {
-        return running.size();
-    }
-
     private void endTurn() {
         try {
             if (turn.isOutermost()) {

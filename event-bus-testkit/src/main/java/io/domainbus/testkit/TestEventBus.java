@@ -12,6 +12,7 @@ import io.domainbus.EventBus;
 import io.domainbus.EventBusException;
 import io.domainbus.EventHandler;
 import io.domainbus.Feed;
+import io.domainbus.InlineHandlerException;
 import io.domainbus.Registration;
 import io.domainbus.RetryPolicy;
 import io.domainbus.ShutdownReport;
@@ -23,9 +24,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -41,17 +40,17 @@ import java.util.function.UnaryOperator;
  */
 public final class TestEventBus implements EventBus {
     private final Faults faults = new Faults();
+    private final Journal journal = new Journal();
     private final ManualScheduler scheduler;
-    private final Journal journal;
     private final EventBus engine;
 
     private TestEventBus(Builder builder) {
         scheduler = new ManualScheduler(builder.start);
-        journal = new Journal(scheduler, faults);
         engine = builder.engine
                 .apply(VertxEventBus.builder())
                 .scheduler(scheduler)
                 .faultInjector(faults::beforeAttempt)
+                .acceptanceListener(journal::add)
                 .observer(faults)
                 .build();
     }
@@ -130,32 +129,32 @@ public final class TestEventBus implements EventBus {
      * list it again, but does list what handlers publish in return.
      */
     public void redeliver(DomainEvent event) {
-        publishing(List.of(), () -> engine.publish(event));
+        publishing(() -> journal.leavingOut(event, () -> engine.publish(event)));
     }
 
     @Override
     public void publish(DomainEvent event) {
-        publishing(Collections.singletonList(event), () -> engine.publish(event));
+        publishing(() -> engine.publish(event));
     }
 
     @Override
     public void publishAll(List<? extends DomainEvent> events) {
-        publishing(Checks.notNull(events, "events"), () -> engine.publishAll(events));
+        publishing(() -> engine.publishAll(events));
     }
 
     @Override
     public CompletionStage<Void> publishAsync(DomainEvent event) {
-        return journal.record(Collections.singletonList(event), false, () -> engine.publishAsync(event));
+        return publishingAsync(() -> engine.publishAsync(event));
     }
 
     @Override
     public CompletionStage<Void> publishAllAsync(List<? extends DomainEvent> events) {
-        return journal.record(Checks.notNull(events, "events"), false, () -> engine.publishAllAsync(events));
+        return publishingAsync(() -> engine.publishAllAsync(events));
     }
 
     @Override
     public CompletionStage<Void> publishAndSettle(List<? extends DomainEvent> events) {
-        return journal.record(Checks.notNull(events, "events"), true, () -> engine.publishAndSettle(events));
+        return publishingAsync(() -> engine.publishAndSettle(events));
     }
 
     @Override
@@ -196,7 +195,7 @@ public final class TestEventBus implements EventBus {
         return new Feed() {
             @Override
             public CompletionStage<Void> publishAndSettle(List<? extends DomainEvent> events) {
-                return journal.record(Checks.notNull(events, "events"), true, () -> feed.publishAndSettle(events));
+                return publishingAsync(() -> feed.publishAndSettle(events));
             }
 
             @Override
@@ -236,11 +235,19 @@ public final class TestEventBus implements EventBus {
         return scheduler.read(faults::unnoticed);
     }
 
-    private void publishing(List<? extends DomainEvent> events, Runnable call) {
-        journal.record(events, false, () -> {
-            call.run();
-            return CompletableFuture.completedStage(null);
-        });
+    private void publishing(Runnable call) {
+        try {
+            scheduler.run(call);
+        } catch (InlineHandlerException failure) {
+            faults.toldPublisher(failure);
+            throw failure;
+        }
+    }
+
+    private CompletionStage<Void> publishingAsync(Supplier<CompletionStage<Void>> call) {
+        CompletionStage<Void> stage = scheduler.call(call);
+        stage.whenComplete((result, error) -> faults.toldPublisher(error));
+        return stage;
     }
 
     private Subscription open(Supplier<Subscription> call) {

@@ -3,6 +3,7 @@ package io.domainbus.testkit;
 import io.domainbus.ShutdownReport;
 import io.domainbus.StalledAggregate;
 import io.domainbus.Subscription;
+import io.domainbus.SubscriptionOptions;
 import io.domainbus.SubscriptionStats;
 import java.time.Duration;
 import java.util.List;
@@ -14,6 +15,11 @@ record TestSubscription(Subscription engine, ManualScheduler scheduler, Faults f
     @Override
     public String name() {
         return engine.name();
+    }
+
+    @Override
+    public SubscriptionOptions options() {
+        return engine.options();
     }
 
     @Override
