@@ -1,0 +1,232 @@
+package io.domainbus.contract;
+
+import static io.domainbus.BufferPolicy.bounded;
+import static io.domainbus.contract.Events.event;
+import static io.domainbus.contract.Events.events;
+import static io.domainbus.contract.Events.label;
+import static io.domainbus.contract.Events.series;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.domainbus.BufferFullException;
+import io.domainbus.DeadLetter;
+import io.domainbus.DomainEvent;
+import io.domainbus.Feed;
+import io.domainbus.RetryPolicy;
+import io.domainbus.StalledAggregate;
+import io.domainbus.StalledAggregate.State;
+import io.domainbus.Subscription;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * What happens when, to the millisecond and over hours. Time must stand still but for {@link BusFixture#pass}, which
+ * returns only when all the work that fell due is done or stuck.
+ */
+public abstract class TimingContract extends QueuedScenario {
+    private static final RetryPolicy ONCE_AT_ONCE = RetryPolicy.fixed(Duration.ZERO, 1);
+
+    protected TimingContract(BusFixture fixture) {
+        super(fixture);
+    }
+
+    /** Checks that the value changes after this delay, and no sooner. */
+    private void assertChangesAfter(Duration delay, Supplier<?> value) {
+        fixture.pass(delay.minusMillis(1));
+        Object before = value.get();
+        fixture.pass(ofMillis(1));
+        assertThat(value.get()).as("after %s", delay).isNotEqualTo(before);
+    }
+
+    @Test
+    void theDefaultIsThreeRetriesAfter100And200And400Milliseconds() {
+        Subscription mail = subscribe(mail(), probe.fail("a1"));
+
+        publish("a1");
+
+        Stream.of(100, 200, 400).forEach(millis -> assertChangesAfter(ofMillis(millis), probe::started));
+        assertThat(letters(mail)).map(DeadLetter::retryCount).containsExactly(3);
+        assertThat(heard.retryDelays).map(Duration::toMillis).containsExactly(100L, 200L, 400L);
+    }
+
+    @Test
+    void aCallWaits30SecondsForRoomAndItsRefusalRefusesThoseBehindIt() {
+        stuck(mail().buffer(bounded(1)));
+        CompletableFuture<Void> first = bus().publishAsync(event("a1")).toCompletableFuture();
+        fixture.pass(ofSeconds(20));
+        CompletionStage<Void> behind = bus().publishAsync(event("a2"));
+        CompletableFuture<Void> unrelated = bus().publishAsync(event("b1")).toCompletableFuture();
+
+        assertChangesAfter(ofSeconds(10), first::isDone);
+
+        assertThat(behind).isCompletedExceptionally();
+        assertChangesAfter(ofSeconds(20), unrelated::isDone);
+        assertThat(failureOf(first)).isInstanceOf(BufferFullException.class);
+    }
+
+    @Test
+    void eachAttemptGetsTheWholeTimeout() {
+        subscribe(mail().attemptTimeout(ofSeconds(10)).retry(RetryPolicy.none()), probe.hold("a1", "a2"));
+        publish("a1", "a2");
+        fixture.pass(ofSeconds(9));
+
+        probe.release("a1");
+        fixture.pass(ofMillis(9_999));
+
+        assertThat(heard.failures).isEmpty();
+        fixture.pass(ofSeconds(1));
+        assertThat(heard.failures).singleElement().isInstanceOf(TimeoutException.class);
+    }
+
+    @Test
+    void anAggregateWithParkedEventsIsRedrivenAfter30SecondsDoublingToAnHour() {
+        Subscription mail = subscribe(mail().retry(ONCE_AT_ONCE), probe.fail("a1"));
+        publish("a1", "a2");
+
+        Stream.of(30, 60, 120, 240, 480, 960, 1_920, 3_600, 3_600)
+                .forEach(seconds -> assertChangesAfter(ofSeconds(seconds), probe::started));
+
+        assertThat(probe.started()).hasSize(2 + 9);
+        assertThat(mail.stalled(1).get(0).nextAttempt().orElseThrow())
+                .isCloseTo(bus().scheduler().clock().instant().plus(ofHours(1)), within(ofSeconds(1)));
+        probe.heal();
+        fixture.pass(ofHours(1));
+        assertThat(probe.completed()).containsExactly("a1", "a2");
+    }
+
+    @Test
+    void anAggregateThatHealedStartsAt30SecondsAgain() {
+        subscribe(mail().retry(ONCE_AT_ONCE), probe.failTimes("a1", 4).fail("a3"));
+        publish("a1", "a2");
+        fixture.pass(ofHours(1));
+
+        publish("a3", "a4");
+
+        assertChangesAfter(ofSeconds(30), probe::started);
+    }
+
+    @Test
+    void aLoneLetterIsLeftAloneUntilAnEventIsParkedBehindIt() {
+        subscribe(mail().retry(ONCE_AT_ONCE), probe.failTimes("a1", 2));
+        publish("a1");
+        fixture.pass(ofHours(2));
+        assertThat(probe.completed()).isEmpty();
+
+        publish("a2");
+        fixture.pass(ofSeconds(30));
+
+        assertThat(probe.completed()).containsExactly("a1", "a2");
+    }
+
+    @Test
+    void aSteadyFlowOfParkedEventsDoesNotPutOffTheRedrive() {
+        subscribe(mail().retry(ONCE_AT_ONCE), probe.failTimes("a0", 2));
+        publish("a0");
+
+        for (DomainEvent event : series("a", 1, 3)) {
+            bus().publish(event);
+            fixture.pass(ofSeconds(10));
+        }
+
+        assertThat(probe.completed()).containsExactly("a0", "a1", "a2", "a3");
+    }
+
+    @Test
+    void nothingIsRedrivenByItselfWhereThePolicyAllowedNoRetry() {
+        subscribe(mail().retry(RetryPolicy.none()), probe.fail("a1"));
+        subscribe(options("aborts").retry(QUICKLY.abortOn(IllegalStateException.class)), probe);
+
+        publish("a1", "a2");
+        fixture.pass(ofHours(2));
+
+        assertThat(probe.started()).containsExactly("a1", "a1");
+    }
+
+    @Test
+    void aClosedSubscriptionsTimersDoNothing() {
+        Subscription mail = subscribe(mail().retry(ONCE_AT_ONCE), probe.fail("a1"));
+        publish("a1", "a2");
+        idle();
+
+        await(mail.closeAsync(ofDays(1)));
+        fixture.pass(ofHours(2));
+
+        assertThat(probe.started()).hasSize(2);
+    }
+
+    @Test
+    void onlyTheOwnerRedrivesByItself() {
+        settings.deadLetters = new SharedQueue();
+        subscribe(mail().retry(ONCE_AT_ONCE), probe.failTimes("a1", 2));
+        Feed feed = bus().attachFeed();
+        feed.own(aggregate -> true);
+        await(feed.publishAndSettle(events("a1", "a2")));
+
+        feed.own(aggregate -> false);
+        fixture.pass(ofHours(2));
+        assertThat(probe.completed()).isEmpty();
+
+        feed.own(aggregate -> true);
+        fixture.pass(ofHours(1));
+        assertThat(probe.completed()).containsExactly("a1", "a2");
+    }
+
+    @Test
+    void aFailingDeadLetterQueueIsTriedAgainWithBackOff() {
+        FlakyQueue queue = new FlakyQueue();
+        queue.failWhen("add"::equals);
+        settings.deadLetters = queue;
+        subscribe(mail().retry(RetryPolicy.none()), probe.fail("a1"));
+        publish("a1");
+
+        fixture.pass(ofSeconds(10));
+        int early = queue.refusals();
+        fixture.pass(ofSeconds(10));
+
+        assertThat(early).isBetween(2, 20);
+        assertThat(queue.refusals() - early).isLessThan(early);
+    }
+
+    @Test
+    void aCallThatRunsForSecondsIsExplainedAsRunningLong() {
+        Subscription mail = stuck(mail());
+        Instant start = bus().scheduler().clock().instant();
+        publish("x1", "x2");
+        fixture.pass(ofMillis(500));
+        assertThat(mail.stalled(10)).isEmpty();
+
+        fixture.pass(ofMinutes(1));
+
+        assertThat(mail.stalled(10)).singleElement().satisfies(stalled -> {
+            assertThat(label(stalled.event())).isEqualTo("x0");
+            assertThat(stalled.since()).isCloseTo(start, within(ofSeconds(2)));
+            assertThat(stalled)
+                    .returns(State.RUNNING_LONG, StalledAggregate::state)
+                    .returns(1, StalledAggregate::attempts)
+                    .returns(2L, StalledAggregate::waiting)
+                    .returns(Optional.empty(), StalledAggregate::lastError)
+                    .returns(Optional.empty(), StalledAggregate::nextAttempt);
+        });
+    }
+
+    @Test
+    void closeGives30SecondsOfGrace() {
+        stuck(mail());
+
+        bus().scheduler().loop().execute(bus()::close);
+
+        assertChangesAfter(ofSeconds(30), () -> bus().subscriptions().size());
+    }
+}

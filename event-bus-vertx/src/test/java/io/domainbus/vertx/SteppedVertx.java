@@ -1,0 +1,125 @@
+package io.domainbus.vertx;
+
+import io.domainbus.BusScheduler;
+import io.domainbus.EventBus;
+import io.domainbus.Registration;
+import io.domainbus.contract.BusFixture;
+import io.domainbus.contract.BusSettings;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.NavigableSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Vert.x's threads under a clock that only {@link #pass} moves. Each task on its way is a party of {@code work}, so the
+ * clock can wait for the bus to come to rest before each step. A handler that blocked would keep it waiting.
+ */
+final class SteppedVertx implements BusFixture, BusScheduler {
+    private record Timer(long due, long number, Runnable task) {}
+
+    private final VertxScheduler threads = VertxScheduler.owning();
+    private final Executor timerLoop = loop();
+    private final NavigableSet<Timer> timers =
+            new ConcurrentSkipListSet<>(Comparator.comparingLong(Timer::due).thenComparingLong(Timer::number));
+    private final AtomicLong timerNumbers = new AtomicLong();
+    private final Phaser work = new Phaser(1);
+    private final Instant start = Instant.now();
+    private volatile long now;
+
+    @Override
+    public EventBus create(BusSettings settings) {
+        return VertxFixture.builder(settings).scheduler(this).build();
+    }
+
+    @Override
+    public void pass(Duration time) {
+        long end = now + time.toNanos();
+        for (work.arriveAndAwaitAdvance();
+                !timers.isEmpty() && timers.first().due <= end;
+                work.arriveAndAwaitAdvance()) {
+            Timer next = timers.pollFirst();
+            now = next.due;
+            timerLoop.execute(next.task);
+        }
+        now = end;
+    }
+
+    @Override
+    public boolean hasThreads() {
+        return false;
+    }
+
+    @Override
+    public void close() {
+        threads.close();
+    }
+
+    @Override
+    public Clock clock() {
+        InstantSource time = () -> start.plusNanos(now);
+        return time.withZone(ZoneOffset.UTC);
+    }
+
+    @Override
+    public long nanoTime() {
+        return now;
+    }
+
+    @Override
+    public Registration schedule(Duration delay, Runnable task) {
+        Timer timer = new Timer(now + delay.toNanos(), timerNumbers.incrementAndGet(), task);
+        timers.add(timer);
+        return () -> timers.remove(timer);
+    }
+
+    /** The pool ends with the fixture, since a task that it dropped would be waited for in vain. */
+    @Override
+    public Workers workers(String name, int count) {
+        Executor pool = tracked(threads.workers(name, count));
+        return new Workers() {
+            @Override
+            public void execute(Runnable task) {
+                pool.execute(task);
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    @Override
+    public Executor loop() {
+        return tracked(threads.loop());
+    }
+
+    @Override
+    public boolean mayBlock() {
+        return threads.mayBlock();
+    }
+
+    @Override
+    public boolean await(CompletableFuture<?> future, Duration limit) throws InterruptedException {
+        return threads.await(future, limit);
+    }
+
+    private Executor tracked(Executor executor) {
+        return task -> {
+            work.register();
+            executor.execute(() -> {
+                try {
+                    task.run();
+                } finally {
+                    work.arriveAndDeregister();
+                }
+            });
+        };
+    }
+}
