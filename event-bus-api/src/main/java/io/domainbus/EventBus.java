@@ -23,6 +23,9 @@ public interface EventBus extends EventPublisher, EventSink, AutoCloseable {
     /**
      * As {@link #publishAll}, but never waits: the stage completes once the events are accepted. At most 100,000 events
      * wait for room; a call past that is refused and logged. Cancelling the stage gives up the wait.
+     *
+     * <p>In an inline handler the stage is complete on return, as {@code publish} returns at once: the events have joined
+     * the current batch, whose publisher is told if that is refused.
      */
     CompletionStage<Void> publishAllAsync(List<? extends DomainEvent> events);
 

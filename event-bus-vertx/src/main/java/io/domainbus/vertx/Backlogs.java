@@ -10,7 +10,7 @@ import java.util.Set;
 
 /**
  * Brings the lanes into line with letters that this subscription did not store itself: those of an earlier run, or of
- * another instance. While a durable queue is being read, no event starts.
+ * another instance. While they are being read, no event starts.
  */
 final class Backlogs {
     private final Lanes lanes;
@@ -23,20 +23,19 @@ final class Backlogs {
     }
 
     boolean isLoading() {
-        return loads > 0 && subscriber.engine.settings.isDurable();
+        return loads > 0;
     }
 
-    /** Takes the lock itself. An in-memory queue is read on the spot, which spares the subscription a thread. */
+    /** Takes the lock itself. A glance at an in-memory queue spares the usual subscription a thread. */
     void loadAtStart() {
         Settings settings = subscriber.engine.settings;
         try {
-            if (!settings.isDurable()) {
-                List<Backlog> backlogs = settings.deadLetters().backlogs(subscriber.name());
-                lanes.updateIfOpen(() -> apply(backlogs));
+            if (!settings.isDurable()
+                    && settings.deadLetters().list(subscriber.name(), 1).isEmpty()) {
                 return;
             }
         } catch (RuntimeException failure) {
-            subscriber.log.error("could not read its dead letters, and will try again", failure);
+            subscriber.log.error("could not read its dead letters, and starts nothing until it has", failure);
         }
         subscriber.reloadBacklogs();
     }

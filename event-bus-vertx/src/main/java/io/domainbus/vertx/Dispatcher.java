@@ -16,6 +16,8 @@ final class Dispatcher {
     /** After this many attempts, a worker on an event loop or a supplied executor lets other tasks have the thread. */
     private static final int SHARED_TURN = 64;
 
+    private static final int LINGERS = 4;
+
     final Express express;
     final Watchdog watchdog;
     final List<Attempt> running = new ArrayList<>();
@@ -141,8 +143,8 @@ final class Dispatcher {
         private boolean awaitsStage;
         private @Nullable Throwable error;
         private boolean onExpress;
-        /** Whether events have been coming faster than one for each wake-up, so that more are likely to. */
-        private boolean underLoad;
+        /** How often it may still pause and look again. Earned by finding more than one event for a wake-up. */
+        private int lingers;
 
         private boolean hasWorked;
         private boolean ended;
@@ -181,9 +183,9 @@ final class Dispatcher {
             }
             if (budget > 0 && mayStart() && takeWork()) {
                 looking--;
-                underLoad |= hasWorked;
-            } else if (underLoad && budget > 0 && looking == 1 && mayStart() && !threads.isLoop()) {
-                underLoad = false; // lingers once: being woken again costs far more than a pause
+                lingers = hasWorked ? LINGERS : lingers;
+            } else if (lingers > 0 && budget > 0 && looking == 1 && mayStart() && !threads.isLoop()) {
+                lingers--; // being woken again costs far more than a pause
             } else {
                 looking--;
                 workers--;
@@ -206,7 +208,7 @@ final class Dispatcher {
                 budget--;
             } else {
                 long handled = express.end(error);
-                underLoad |= handled > 1;
+                lingers = handled > 1 ? LINGERS : lingers;
                 budget -= handled;
             }
             if (!threads.isLoop()) {

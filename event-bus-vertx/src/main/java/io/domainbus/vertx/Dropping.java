@@ -48,13 +48,16 @@ final class Dropping {
 
     void withdraw(Share share) {
         for (int i = share.appended - 1; i >= 0; i--) {
-            Delivery delivery = (Delivery) share.items[i];
-            if (delivery.state == State.IN_INBOX) {
-                delivery.holdsPlace = true; // it stays there, to be skipped
-                drop(delivery, null);
-            } else if (delivery.state == State.WAITING) {
-                drop(delivery, Deque::removeLastOccurrence);
-            }
+            withdraw((Delivery) share.items[i]);
+        }
+    }
+
+    void withdraw(Delivery delivery) {
+        if (delivery.state == State.IN_INBOX) {
+            delivery.holdsPlace = true; // it stays there, to be skipped
+            drop(delivery, null);
+        } else if (delivery.state == State.WAITING) {
+            drop(delivery, Deque::removeLastOccurrence);
         }
     }
 

@@ -65,14 +65,9 @@ final class Feeds implements DurableDeadLetterQueue.Owner {
         return attached.stream().anyMatch(feed -> feed.owned.test(aggregateId));
     }
 
-    /** Returns whether this instance may redrive the aggregate of its own accord. */
-    boolean owns(String aggregateId) {
-        return !everFed || claims(aggregateId);
-    }
-
-    /** Returns whether a request for the aggregate must go to another instance. */
+    /** Returns whether the aggregate's letters are another instance's to redrive. */
     boolean isForeign(String aggregateId) {
-        return !attached.isEmpty() && !claims(aggregateId);
+        return everFed && !claims(aggregateId);
     }
 
     CompletionStage<Void> askOwner(Request request) {

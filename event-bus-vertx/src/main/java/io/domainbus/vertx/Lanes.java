@@ -1,6 +1,5 @@
 package io.domainbus.vertx;
 
-import io.domainbus.DomainEvent;
 import io.domainbus.Registration;
 import io.domainbus.vertx.Delivery.State;
 import java.time.Duration;
@@ -289,14 +288,14 @@ final class Lanes {
         advance(lane);
     }
 
-    /** Stops everything, and adds the pending events to the list, each aggregate's in order. */
-    void close(List<DomainEvent> pending) {
+    /** Stops everything, and adds the pending deliveries to the list, each aggregate's in order. */
+    void close(List<Delivery> pending) {
         closed = true;
+        long head = tally.freeze() + pulled; // first, since an interrupted call may return as if it had succeeded
         dispatcher.interruptAll();
-        long head = tally.freeze() + pulled;
         Stream.concat(all().stream().flatMap(Lane::deliveries), itemsFrom(head).map(Delivery::of))
                 .forEach(delivery -> {
-                    pending.add(delivery.event);
+                    pending.add(delivery);
                     abandon(delivery);
                 });
         all().stream().map(lane -> lane.trouble).filter(Objects::nonNull).forEach(trouble -> {

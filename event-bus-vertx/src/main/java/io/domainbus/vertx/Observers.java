@@ -2,6 +2,7 @@ package io.domainbus.vertx;
 
 import io.domainbus.BusObserver;
 import io.domainbus.Registration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -18,14 +19,20 @@ final class Observers {
     }
 
     synchronized Registration add(BusObserver observer) {
-        timeAttempts |= observer.timesAttempts();
         observers.add(observer);
+        reviewTiming();
         return () -> remove(observer);
     }
 
     private synchronized void remove(BusObserver observer) {
         observers.remove(observer);
-        timeAttempts = observers.stream().anyMatch(BusObserver::timesAttempts);
+        reviewTiming();
+    }
+
+    private void reviewTiming() {
+        List<Boolean> answers = new ArrayList<>();
+        tell(observer -> answers.add(observer.timesAttempts()));
+        timeAttempts = answers.contains(true);
     }
 
     boolean timeAttempts() {

@@ -211,6 +211,7 @@ final class Publication implements Comparable<Publication> {
     void withdraw() {
         if (settlement != null) {
             shares.forEach(share -> share.buffer.subscriber.withdraw(share));
+            settlement.cancel();
         }
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.domainbus.DeadLetter;
 import io.domainbus.DeadLetterQueue;
 import io.domainbus.EventBusException;
+import io.domainbus.support.EventNames;
 import io.domainbus.support.Text;
 import io.domainbus.vertx.Delivery.Failure;
 import io.domainbus.vertx.Delivery.State;
@@ -34,6 +35,7 @@ final class Redriving {
     CompletionStage<Void> begin(Trouble trouble) {
         if (trouble.redrive == null) {
             trouble.redrive = new CompletableFuture<>();
+            trouble.removed = -1;
             trouble.stopHealTimer();
             trouble.stopStoreTimer(); // it may be waiting for the very room that this redrive makes
         }
@@ -71,6 +73,15 @@ final class Redriving {
                     if (letters.isEmpty()) {
                         trouble.unpark();
                         end(trouble, null);
+                    } else if (letters.get(0).position() <= trouble.removed) {
+                        trouble.healable = false;
+                        end(
+                                trouble,
+                                new EventBusException(
+                                        "The letter of "
+                                                + EventNames.describe(
+                                                        letters.get(0).event())
+                                                + " was handled but cannot be removed. Does its metadata() return the same id every time?"));
                     } else if (subscriber.engine.feeds.isForeign(lane.aggregateId)) {
                         end(
                                 trouble,
@@ -91,6 +102,7 @@ final class Redriving {
                     lanes.tally.handled++;
                     trouble.redriving = null;
                     trouble.heals = 0;
+                    trouble.removed = requireNonNull(delivery.letter).position();
                     passed(trouble);
                 });
     }

@@ -46,7 +46,7 @@ final class Requests {
                                 one);
                         each.add(one);
                     }
-                    lanes.effects.add(() -> Stages.pipe(Stages.allOf(each.stream()), done));
+                    lanes.effects.add(() -> Stages.pipe(Stages.allOf(each), done));
                 },
                 failure -> fail(done, failure)));
     }
@@ -68,9 +68,9 @@ final class Requests {
 
     /** Starts an automatic redrive, if it is this instance's to start. */
     void heal(Lane lane) {
-        if (feeds.owns(lane.aggregateId)) {
+        if (!feeds.isForeign(lane.aggregateId)) {
             lanes.redriving.begin(lane.trouble());
-        } else if (lane.trouble().diedHere && feeds.isForeign(lane.aggregateId)) {
+        } else if (lane.trouble().diedHere) {
             toOwner(new Request(subscriber.name(), lane.aggregateId, null), new CompletableFuture<>());
         }
         lanes.advance(lane);

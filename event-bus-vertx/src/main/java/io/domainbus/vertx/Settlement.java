@@ -1,5 +1,7 @@
 package io.domainbus.vertx;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -7,9 +9,19 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Settlement {
     final CompletableFuture<Void> done = new CompletableFuture<>();
     private final AtomicInteger open = new AtomicInteger(1);
+    /** Newest first. Filled before the caller has the stage to cancel. */
+    private final Deque<Runnable> withdrawals = new ArrayDeque<>(0);
 
     void expect(int deliveries) {
         open.addAndGet(deliveries);
+    }
+
+    void onCancel(Runnable withdrawal) {
+        withdrawals.push(withdrawal);
+    }
+
+    void cancel() {
+        withdrawals.forEach(Runnable::run);
     }
 
     void settleOne() {

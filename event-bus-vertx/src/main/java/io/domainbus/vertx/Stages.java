@@ -1,10 +1,12 @@
 package io.domainbus.vertx;
 
 import io.domainbus.support.Failures;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Small helpers for stages. */
@@ -16,7 +18,11 @@ final class Stages {
 
     /** Runs the action with the stage's own error, or with null on success. */
     static void whenDone(CompletionStage<?> stage, Consumer<@Nullable Throwable> action) {
-        stage.whenComplete((result, error) -> action.accept(error == null ? null : Failures.unwrap(error)));
+        // Not whenComplete, which wraps the error and so calls its toString().
+        stage.handle((result, error) -> {
+            action.accept(error == null ? null : Failures.unwrap(error));
+            return null;
+        });
     }
 
     /** Fails the future with the error, or completes it if there is none. */
@@ -33,7 +39,19 @@ final class Stages {
         whenDone(stage, error -> end(future, error));
     }
 
-    static CompletableFuture<Void> allOf(Stream<CompletableFuture<Void>> futures) {
-        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
+    /** Ends when all have ended, with the first error if any failed. */
+    static CompletableFuture<Void> allOf(List<CompletableFuture<Void>> futures) {
+        CompletableFuture<Void> all = new CompletableFuture<>();
+        AtomicInteger open = new AtomicInteger(futures.size() + 1);
+        AtomicReference<@Nullable Throwable> first = new AtomicReference<>();
+        Consumer<@Nullable Throwable> count = error -> {
+            first.compareAndSet(null, error);
+            if (open.decrementAndGet() == 0) {
+                end(all, first.get());
+            }
+        };
+        futures.forEach(future -> whenDone(future, count));
+        count.accept(null);
+        return all;
     }
 }

@@ -153,7 +153,9 @@ final class Subscriber implements Subscription {
     /** Takes over an inline delivery that has failed, or that must wait behind one that has. */
     void adopt(DomainEvent event, Settlement settlement, @Nullable Throwable error) {
         settlement.expect(1);
-        lanes.update(() -> lanes.adopt(new Delivery(event, null, settlement), error));
+        Delivery delivery = new Delivery(event, null, settlement);
+        settlement.onCancel(() -> lanes.update(() -> lanes.dropping.withdraw(delivery)));
+        lanes.update(() -> lanes.adopt(delivery, error));
     }
 
     CompletionStage<Void> carryOut(Request request) {
@@ -209,7 +211,7 @@ final class Subscriber implements Subscription {
 
     private CompletableFuture<ShutdownReport> end() {
         stopReceiving();
-        List<DomainEvent> pending = new ArrayList<>();
+        List<Delivery> pending = new ArrayList<>();
         lanes.update(() -> lanes.close(pending));
         finalStats = stats();
         ShutdownReport report = new ShutdownReport(Leftovers.of(engine, name, pending));

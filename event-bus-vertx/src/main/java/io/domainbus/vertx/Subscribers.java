@@ -120,7 +120,8 @@ final class Subscribers {
             List<Subscriber> members = all();
             long accepted = accepted(members);
 
-            CompletableFuture<Void> round = Stages.allOf(members.stream().map(Subscriber::whenIdle));
+            CompletableFuture<Void> round =
+                    Stages.allOf(members.stream().map(Subscriber::whenIdle).toList());
             if (!round.isDone()) {
                 Stages.whenDone(round, error -> completeWhenIdle(idle));
                 return;

@@ -35,6 +35,8 @@ final class Trouble {
 
     @Nullable
     Delivery redriving;
+    /** The position of the letter that this redrive removed last. */
+    long removed;
 
     final Deque<Discard> discards = new ArrayDeque<>(0);
 

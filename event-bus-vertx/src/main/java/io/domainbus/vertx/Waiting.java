@@ -62,7 +62,7 @@ final class Waiting {
                     || (round == 0 && (!scheduler.mayBlock() || engine.caller().source != null))) {
                 return false;
             }
-            Spin.giveWay(round);
+            Spin.pause();
         }
         return true;
     }
