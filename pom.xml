@@ -15,6 +15,7 @@
     <module>event-bus-vertx</module>
     <module>event-bus-testkit</module>
     <module>event-bus-jackson</module>
+    <module>event-bus-jdbc</module>
     <module>benchmarks</module>
     <module>todo-example</module>
   </modules>

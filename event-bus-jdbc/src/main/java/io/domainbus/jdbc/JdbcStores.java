@@ -1,0 +1,207 @@
+package io.domainbus.jdbc;
+
+import io.domainbus.DomainEvent;
+import io.domainbus.DurableDeadLetterQueue;
+import io.domainbus.EventBus;
+import io.domainbus.EventCodec;
+import io.domainbus.ProcessedEventStore;
+import io.domainbus.Subscription;
+import io.domainbus.SubscriptionOptions;
+import io.domainbus.support.Checks;
+import java.time.Duration;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outbox, the dead-letter queue and the marks of processed events, in one SQLite or PostgreSQL database. Safe to use
+ * from any thread. It borrows a connection for each call, so give it a pool; there is nothing to close.
+ *
+ * <p>A call that reaches the database blocks, and throws {@link StoreException} if the database fails.
+ */
+public final class JdbcStores {
+    /** What the tables' names start with, unless {@link Builder#tablePrefix} says otherwise. */
+    public static final String DEFAULT_TABLE_PREFIX = "domainbus_";
+
+    private final Database database;
+    private final Outbox outbox;
+    private final DurableDeadLetterQueue deadLetters;
+    private final ProcessedMarks marks;
+
+    private JdbcStores(Database database, EventCodec codec, Builder settings) {
+        this.database = database;
+        this.outbox = new Outbox(
+                database, codec, new RelaySettings(settings.pollInterval, settings.maxInFlight, settings.leaseLength));
+        this.deadLetters = new JdbcDeadLetterQueue(database, codec, settings.requestTimeout);
+        this.marks = new ProcessedMarks(database, settings.processedRetention);
+    }
+
+    public static Builder builder(DataSource dataSource) {
+        return new Builder(Checks.notNull(dataSource, "dataSource"));
+    }
+
+    /** Returns the SQL that creates the tables, for a team that runs its own migrations. */
+    public static String schema(Dialect dialect, String tablePrefix) {
+        return Schema.print(Checks.notNull(dialect, "dialect"), Schema.checkPrefix(tablePrefix));
+    }
+
+    public Outbox outbox() {
+        return outbox;
+    }
+
+    /**
+     * Returns the queue to build a bus with. It refuses an event that the codec refuses, which then stays in its
+     * subscription's buffer and is explained by {@link Subscription#stalled}.
+     */
+    public DurableDeadLetterQueue deadLetters() {
+        return deadLetters;
+    }
+
+    /** Returns a store for {@link SubscriptionOptions#deduplicate}, which suits effects outside this database. */
+    public ProcessedEventStore processedEvents() {
+        return marks;
+    }
+
+    /** As {@link #inTransaction}, without a result. */
+    public void useTransaction(Tx.Action work) {
+        Checks.notNull(work, "work");
+        inTransaction(tx -> {
+            work.run(tx);
+            return true;
+        });
+    }
+
+    /**
+     * Runs the work in a new transaction, commits, and wakes the relay. If the work throws, the transaction rolls back,
+     * and an unchecked exception is passed on as it is.
+     *
+     * @throws StoreException if the work threw a checked exception, or the database failed
+     * @throws IllegalStateException on SQLite, if this thread is in a transaction already
+     */
+    public <T extends @Nullable Object> T inTransaction(Tx.Work<T> work) {
+        Checks.notNull(work, "work");
+        return transaction(work::run);
+    }
+
+    /**
+     * Subscribes a handler that takes effect once, however often an event is delivered: its writes, the events that it
+     * publishes and the mark that the event is processed commit together.
+     *
+     * @throws IllegalArgumentException if the options have no name, which the marks are kept under
+     */
+    public <E extends DomainEvent> Subscription subscribe(
+            EventBus bus, Class<E> type, SubscriptionOptions options, Tx.Handler<? super E> handler) {
+        Checks.notNull(handler, "handler");
+        String name = Checks.notNull(options, "options")
+                .name()
+                .orElseThrow(
+                        () -> new IllegalArgumentException(
+                                "Processed events are marked under the subscription's name. Use SubscriptionOptions.named(…)."));
+        return Checks.notNull(bus, "bus").subscribe(type, options, event -> {
+            Transaction.run(database, outbox, tx -> {
+                if (marks.claim(tx.sql(), name, event.eventId())) {
+                    handler.handle(event, tx);
+                }
+                return true;
+            });
+            marks.sweepIfDue();
+        });
+    }
+
+    Database database() {
+        return database;
+    }
+
+    <T extends @Nullable Object> T transaction(Transaction.Body<T> work) {
+        try {
+            return Transaction.run(database, outbox, work);
+        } catch (RuntimeException unchecked) {
+            throw unchecked;
+        } catch (Exception checked) {
+            if (checked instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
+            throw new StoreException("The transaction failed", checked);
+        }
+    }
+
+    /** Only the codec is required. */
+    public static final class Builder {
+        private final DataSource dataSource;
+        private @Nullable EventCodec codec;
+        private String tablePrefix = DEFAULT_TABLE_PREFIX;
+        private boolean migrate = true;
+        private Duration pollInterval = Duration.ofMillis(200);
+        private int maxInFlight = 1024;
+        private Duration processedRetention = Duration.ofDays(7);
+        private Duration leaseLength = Duration.ofSeconds(6);
+        private Duration requestTimeout = Duration.ofSeconds(20);
+
+        private Builder(DataSource dataSource) {
+            this.dataSource = dataSource;
+        }
+
+        public Builder codec(EventCodec codec) {
+            this.codec = Checks.notNull(codec, "codec");
+            return this;
+        }
+
+        /** Takes 1 to 32 of {@code a-z}, {@code 0-9} and {@code _}, with no digit first. Default: {@code domainbus_}. */
+        public Builder tablePrefix(String prefix) {
+            this.tablePrefix = Schema.checkPrefix(prefix);
+            return this;
+        }
+
+        /** Sets whether {@link #build} creates missing tables, or only checks their version. Default: true. */
+        public Builder migrate(boolean migrate) {
+            this.migrate = migrate;
+            return this;
+        }
+
+        /** Sets how often a relay looks for events that did not wake it, such as other instances'. Default: 200 ms. */
+        public Builder pollInterval(Duration interval) {
+            this.pollInterval = Checks.positive(interval, "pollInterval");
+            return this;
+        }
+
+        /** Limits the events that a relay has published and not yet seen settled. Default: 1,024, a bus's buffer. */
+        public Builder maxInFlight(int events) {
+            this.maxInFlight = Checks.atLeast(2 * Lane.CALL_SIZE, events, "maxInFlight");
+            return this;
+        }
+
+        /** Sets how long an event is remembered as processed. A repeat after that takes effect again. Default: 7 days. */
+        public Builder processedRetention(Duration retention) {
+            this.processedRetention = Checks.positive(retention, "processedRetention");
+            return this;
+        }
+
+        Builder leaseLength(Duration length) {
+            this.leaseLength = length;
+            return this;
+        }
+
+        Builder requestTimeout(Duration timeout) {
+            this.requestTimeout = timeout;
+            return this;
+        }
+
+        /**
+         * Connects, and brings the tables to this code's version. Instances may do so at the same time.
+         *
+         * @throws IllegalArgumentException if the database is neither PostgreSQL nor an SQLite file
+         * @throws StoreException if it cannot be reached, or its tables are of a version that this code cannot use
+         */
+        public JdbcStores build() {
+            if (codec == null) {
+                throw new IllegalStateException("The stores need a codec, such as JacksonEventCodec.of(…)");
+            }
+            Database database = new Database(dataSource, tablePrefix);
+            if (migrate) {
+                Schema.migrate(database);
+            } else {
+                Schema.verify(database);
+            }
+            return new JdbcStores(database, codec, this);
+        }
+    }
+}

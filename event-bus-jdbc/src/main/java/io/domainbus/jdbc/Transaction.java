@@ -1,0 +1,64 @@
+package io.domainbus.jdbc;
+
+import io.domainbus.DomainEvent;
+import java.sql.Connection;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link Tx} that users' work is given. */
+final class Transaction implements Tx {
+    private final Sql sql;
+    private final Outbox outbox;
+    private boolean published;
+    private volatile boolean ended;
+
+    private Transaction(Sql sql, Outbox outbox) {
+        this.sql = sql;
+        this.outbox = outbox;
+    }
+
+    /** Runs the work, commits, and wakes the relay if anything was published. Passes on what the work throws. */
+    static <T extends @Nullable Object> T run(Database database, Outbox outbox, Body<T> work) throws Exception {
+        AtomicBoolean wake = new AtomicBoolean();
+        try {
+            return database.transaction(sql -> {
+                Transaction tx = new Transaction(sql, outbox);
+                try {
+                    return work.run(tx);
+                } finally {
+                    tx.ended = true;
+                    wake.set(tx.published);
+                }
+            });
+        } finally {
+            // Also after a failure: a commit whose reply was lost has still happened.
+            if (wake.get()) {
+                outbox.wake();
+            }
+        }
+    }
+
+    Sql sql() {
+        if (ended) {
+            throw new IllegalStateException("The transaction has ended");
+        }
+        return sql;
+    }
+
+    @Override
+    public Connection connection() {
+        return sql().connection();
+    }
+
+    @Override
+    public void publishAll(List<? extends DomainEvent> events) {
+        outbox.append(connection(), events);
+        published = true;
+    }
+
+    @FunctionalInterface
+    interface Body<T extends @Nullable Object> {
+        T run(Transaction tx) throws Exception;
+    }
+}

@@ -1,0 +1,11 @@
+/** The transactional outbox and the durable stores, on SQLite and PostgreSQL. */
+module io.domainbus.jdbc {
+    requires transitive io.domainbus;
+    requires transitive java.sql;
+    requires io.domainbus.jackson;
+    requires org.slf4j;
+    requires static org.jspecify;
+    requires static com.google.errorprone.annotations;
+
+    exports io.domainbus.jdbc;
+}

@@ -1,0 +1,79 @@
+-- Domainbus schema, version 1.
+-- In text, a NUL, half a surrogate pair or U+241B is stored as U+241B and four hex digits.
+-- A *_key column holds such text, shortened with a digest if it is too long for an index.
+-- occurred_at and attempted_at are epoch seconds. Other times are epoch milliseconds on the database's clock.
+
+CREATE TABLE {prefix}schema_version (
+    version INTEGER PRIMARY KEY
+);
+INSERT INTO {prefix}schema_version VALUES (1);
+
+CREATE TABLE {prefix}outbox (
+    id                {id},
+    event_id          {uuid} NOT NULL,
+    event_name        TEXT NOT NULL,
+    aggregate_id      TEXT NOT NULL,
+    aggregate_version BIGINT NOT NULL,
+    occurred_at       BIGINT NOT NULL,
+    occurred_nanos    INTEGER NOT NULL,
+    correlation_id    TEXT NOT NULL,
+    causation_id      TEXT,
+    triggered_by      TEXT,
+    data              {bytes} NOT NULL
+);
+
+CREATE TABLE {prefix}lease (
+    name       TEXT PRIMARY KEY,
+    owner      TEXT NOT NULL,
+    expires_at BIGINT NOT NULL
+);
+INSERT INTO {prefix}lease VALUES ('relay', '', 0);
+
+CREATE TABLE {prefix}dead_letters (
+    id                {id},
+    subscription      TEXT NOT NULL,
+    subscription_key  TEXT NOT NULL,
+    aggregate_key     TEXT NOT NULL,
+    event_id          {uuid} NOT NULL,
+    event_name        TEXT NOT NULL,
+    aggregate_id      TEXT NOT NULL,
+    aggregate_version BIGINT NOT NULL,
+    occurred_at       BIGINT NOT NULL,
+    occurred_nanos    INTEGER NOT NULL,
+    correlation_id    TEXT NOT NULL,
+    causation_id      TEXT,
+    triggered_by      TEXT,
+    data              {bytes} NOT NULL,
+    attempted_at      BIGINT NOT NULL,
+    attempted_nanos   INTEGER NOT NULL,
+    retry_count       INTEGER NOT NULL,
+    error_handler     TEXT,
+    error_event       TEXT,
+    error_type        TEXT,
+    error_message     TEXT,
+    error_stack_trace TEXT
+);
+CREATE UNIQUE INDEX {prefix}dead_letters_event ON {prefix}dead_letters (subscription_key, event_id);
+CREATE INDEX {prefix}dead_letters_age ON {prefix}dead_letters (subscription_key, id);
+CREATE INDEX {prefix}dead_letters_aggregate ON {prefix}dead_letters (subscription_key, aggregate_key, id);
+
+-- Redrives and discards on their way to the instance that owns the aggregate.
+CREATE TABLE {prefix}requests (
+    id            {id},
+    asker         TEXT NOT NULL,
+    subscription  TEXT NOT NULL,
+    aggregate_id  TEXT NOT NULL,
+    discard_event TEXT,
+    taker         TEXT,
+    expires_at    BIGINT NOT NULL,
+    outcome       TEXT,
+    error         TEXT
+);
+
+CREATE TABLE {prefix}processed (
+    subscription_key TEXT NOT NULL,
+    event_id         {uuid} NOT NULL,
+    processed_at     BIGINT NOT NULL,
+    PRIMARY KEY (subscription_key, event_id)
+);
+CREATE INDEX {prefix}processed_age ON {prefix}processed (processed_at);

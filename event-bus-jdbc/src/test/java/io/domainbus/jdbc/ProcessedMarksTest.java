@@ -1,0 +1,66 @@
+package io.domainbus.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.domainbus.ProcessedEventStore;
+import io.domainbus.contract.ProcessedEventStoreContract;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ProcessedMarksTest extends ProcessedEventStoreContract {
+    @AutoClose
+    TestDatabase database;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        database = new TestDatabase(folder);
+    }
+
+    @Override
+    protected ProcessedEventStore newStore() {
+        return database.stores().build().processedEvents();
+    }
+
+    @Test
+    void aMarkLastsSevenDaysAndCanThenBeSetAgain() {
+        ProcessedEventStore store = newStore();
+        UUID id = UUID.randomUUID();
+        store.add("mail", id);
+
+        age(Duration.ofDays(7).minusHours(1));
+        assertThat(store.contains("mail", id)).isTrue();
+        age(Duration.ofHours(2));
+        assertThat(store.contains("mail", id)).isFalse();
+
+        store.add("mail", id);
+        assertThat(store.contains("mail", id)).isTrue();
+    }
+
+    @Test
+    void expiredMarksAreRemovedFasterThanNewOnesCome() {
+        JdbcStores stores = database.stores().build();
+        ProcessedMarks marks = (ProcessedMarks) stores.processedEvents();
+        stores.transaction(tx -> {
+            for (int i = 0; i < 2_500; i++) {
+                marks.claim(tx.sql(), "retired", UUID.randomUUID());
+            }
+            return true;
+        });
+        age(Duration.ofDays(8));
+
+        IntStream.range(0, 3).forEach(i -> marks.add("mail", UUID.randomUUID()));
+
+        assertThat(database.column("SELECT subscription_key FROM domainbus_processed"))
+                .containsExactly("mail", "mail", "mail");
+    }
+
+    private void age(Duration by) {
+        database.execute("UPDATE domainbus_processed SET processed_at = processed_at - " + by.toMillis());
+    }
+}
