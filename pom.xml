@@ -14,6 +14,7 @@
     <module>event-bus-api</module>
     <module>event-bus-vertx</module>
     <module>event-bus-testkit</module>
+    <module>event-bus-sync</module>
     <module>event-bus-jackson</module>
     <module>event-bus-jdbc</module>
     <module>benchmarks</module>

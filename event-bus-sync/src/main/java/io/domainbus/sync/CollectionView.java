@@ -1,0 +1,22 @@
+package io.domainbus.sync;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads what has been synced so far. Tombstones are left out. Safe to use from any thread; each call reads the store,
+ * and blocks if the store does.
+ */
+public interface CollectionView<T> {
+    Optional<T> get(String id);
+
+    long size();
+
+    /**
+     * Returns entities in the store's order of ids.
+     *
+     * @param afterId the last id of the previous page, or null for the first
+     */
+    List<Entity<T>> page(@Nullable String afterId, int limit);
+}

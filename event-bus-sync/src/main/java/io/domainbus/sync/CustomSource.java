@@ -1,0 +1,14 @@
+package io.domainbus.sync;
+
+import org.jspecify.annotations.Nullable;
+
+/** A custom strategy's logic: from its stored state to its next step. It runs on a pool thread and may block. */
+@FunctionalInterface
+public interface CustomSource<R> {
+    /**
+     * Returns a {@link SyncStep}, or a stream of them.
+     *
+     * @param state that of the previous step; null at first and after a resync
+     */
+    R read(@Nullable String state) throws Exception;
+}

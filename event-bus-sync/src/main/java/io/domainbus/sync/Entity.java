@@ -1,0 +1,45 @@
+package io.domainbus.sync;
+
+import io.domainbus.support.Checks;
+import io.domainbus.support.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One version of one of a backend's records.
+ *
+ * @param value null for a tombstone; otherwise immutable, with an {@code equals} that compares content
+ */
+public record Entity<T>(
+        String id, UpdateKey updateKey, @Nullable T value) {
+    public Entity {
+        Checks.notNull(id, "An entity's id");
+        if (updateKey == null) {
+            throw new NullPointerException("Entity '" + Text.line(id) + "' has no update key");
+        }
+    }
+
+    /** Returns an entity that exists. A null value is refused, so that a mapping bug cannot delete a row. */
+    public static <T> Entity<T> of(String id, UpdateKey key, T value) {
+        return of(id, key, value, false);
+    }
+
+    /** Returns a tombstone if {@code deleted}, whatever the value, and else an entity that exists. */
+    public static <T> Entity<T> of(String id, UpdateKey key, @Nullable T value, boolean deleted) {
+        if (value == null && !deleted) {
+            throw new NullPointerException("Entity '" + Text.line(id) + "' has no value and is not deleted");
+        }
+        return new Entity<>(id, key, deleted ? null : value);
+    }
+
+    public static <T> Entity<T> tombstone(String id, UpdateKey key) {
+        return new Entity<>(id, key, null);
+    }
+
+    public boolean deleted() {
+        return value == null;
+    }
+
+    public Cursor cursor() {
+        return new Cursor(updateKey, id);
+    }
+}

@@ -1,0 +1,17 @@
+package io.domainbus.sync;
+
+import java.util.List;
+import java.util.concurrent.Flow;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a backend's stream of changes. It runs on a pool thread, may block, and is interrupted when it times out. */
+@FunctionalInterface
+public interface LiveOpener<T> {
+    /**
+     * Returns a stream of every change strictly after the cursor, oldest first. It is subscribed to once, and should
+     * release what it holds when it ends or is cancelled.
+     *
+     * @param cursor null for the very beginning, not for "from now on"
+     */
+    Flow.Publisher<? extends List<Entity<T>>> open(@Nullable Cursor cursor) throws Exception;
+}

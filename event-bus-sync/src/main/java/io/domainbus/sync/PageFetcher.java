@@ -1,0 +1,15 @@
+package io.domainbus.sync;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Requests one page from a backend. It runs on a pool thread, may block, and is interrupted when it times out. */
+@FunctionalInterface
+public interface PageFetcher<T> {
+    /**
+     * Returns the entities strictly beyond the cursor, nearest first, or none if there are no more.
+     *
+     * @param cursor null for the edge: the oldest entity going forward, the newest going backward
+     */
+    List<Entity<T>> fetch(@Nullable Cursor cursor) throws Exception;
+}

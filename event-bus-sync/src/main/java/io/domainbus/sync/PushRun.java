@@ -1,0 +1,139 @@
+package io.domainbus.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.domainbus.BusScheduler;
+import io.domainbus.support.Checks;
+import io.domainbus.support.Failures;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Flow;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Follows a stream, asking for one more item as each is written. It holds no thread: items are taken on the
+ * publisher's. The subscription is cancelled once, unless the stream ended by itself.
+ */
+final class PushRun<T, I> extends Run<T> implements Flow.Subscriber<I> {
+    private static final Logger log = LoggerFactory.getLogger(PushRun.class);
+
+    /** A publisher that ignores demand gets this much slack before it is reopened from the stored cursor. */
+    private static final int UNWRITTEN_LIMIT = 1024;
+
+    private final Reader.Push<T, I> reader;
+    private final BusScheduler scheduler;
+    private final Watchdog idleness;
+    private final AtomicReference<Flow.@Nullable Subscription> subscription = new AtomicReference<>();
+    private final AtomicInteger unwritten = new AtomicInteger();
+    private volatile long lastActive;
+    private volatile boolean ended;
+
+    PushRun(Reader.Push<T, I> reader, Outlet<T> outlet) {
+        super(outlet);
+        this.reader = reader;
+        this.scheduler = outlet.backend().scheduler();
+        this.idleness = new Watchdog(scheduler);
+    }
+
+    @Override
+    void proceed() {
+        requests.make(() -> {
+            Flow.Publisher<? extends I> stream = Checks.notNull(reader.open().call(), "The opened stream");
+            watchForSilence();
+            if (isStopped()) {
+                stream.subscribe(this); // only a subscription can release it
+            } else {
+                requests.signal(() -> stream.subscribe(this));
+            }
+        });
+    }
+
+    @Override
+    void written(Step<T> step) {
+        lastActive = scheduler.nanoTime();
+        unwritten.decrementAndGet();
+        requests.signal(() -> {
+            Flow.Subscription open = subscription.get();
+            if (open != null) {
+                open.request(1);
+            }
+        });
+    }
+
+    @Override
+    boolean pauses() {
+        return false;
+    }
+
+    @Override
+    void release() {
+        idleness.close();
+        Flow.Subscription open = subscription.getAndSet(null);
+        try {
+            if (open != null) {
+                open.cancel();
+            }
+        } catch (RuntimeException error) {
+            log.warn("A stream failed to cancel: {}", Failures.stackTrace(error));
+        }
+    }
+
+    @Override
+    public void onSubscribe(Flow.Subscription offered) {
+        if (!subscription.compareAndSet(null, requireNonNull(offered))) {
+            offered.cancel();
+        } else if (isStopped()) {
+            release();
+        } else {
+            offered.request(READ_AHEAD);
+        }
+    }
+
+    @Override
+    public void onNext(I item) {
+        if (isStopped() || ended) {
+            return;
+        }
+        try {
+            if (unwritten.incrementAndGet() > UNWRITTEN_LIMIT) {
+                throw new BadBatchException(
+                        "The stream ignores demand: it is " + UNWRITTEN_LIMIT + " batches ahead of the store");
+            }
+            emit(reader.step().apply(item));
+        } catch (Throwable error) {
+            fail(error);
+        }
+    }
+
+    @Override
+    public void onError(Throwable error) {
+        subscription.set(null);
+        fail(Objects.requireNonNullElseGet(error, () -> new BadBatchException("The stream failed with null")));
+    }
+
+    @Override
+    public void onComplete() {
+        ended = true;
+        subscription.set(null);
+        idleness.close();
+        emit(Step.of(List.of(), null));
+    }
+
+    /** A stream that is held back by the writer is not silent. */
+    private void watchForSilence() {
+        Duration limit = reader.idleLimit();
+        if (limit != null) {
+            lastActive = scheduler.nanoTime();
+            idleness.watch(
+                    limit,
+                    () -> unwritten.get() > 0 ? scheduler.nanoTime() : lastActive,
+                    () -> fail(new TimeoutException("The stream has been silent for " + limit)));
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package io.domainbus.sync;
+
+import io.domainbus.EventMetadata;
+import io.domainbus.support.Failures;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells the log, the status and the bus of one partition's failures. */
+final class Reporter {
+    private static final Logger log = LoggerFactory.getLogger(SyncEngine.class);
+
+    private final Settings settings;
+    private final PartitionId id;
+    private long reported;
+    private volatile @Nullable Throwable lastError;
+
+    Reporter(Settings settings, PartitionId id) {
+        this.settings = settings;
+        this.id = id;
+    }
+
+    Optional<Throwable> lastError() {
+        return Optional.ofNullable(lastError);
+    }
+
+    /** Reports the failure, and returns how long to back off. */
+    Duration backOff(String part, Throwable error, int attempt) {
+        return backOff(part, error, attempt, Duration.ZERO);
+    }
+
+    Duration backOff(String part, Throwable error, int attempt, Duration atLeast) {
+        Duration delay = Collections.max(List.of(atLeast, settings.backoff().delayBefore(attempt)));
+        report(part, error, attempt, delay);
+        return delay;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // the bus logs a refusal, and the next failure brings a new notice
+    void report(String part, Throwable error, int attempt, Duration delay) {
+        lastError = error;
+        String summary = Failures.summary(error);
+        log.warn(
+                "Sync of '{}': {} failed, attempt {}; the next is in {} ms: {}",
+                id,
+                part,
+                attempt,
+                delay.toMillis(),
+                attempt == 1 ? Failures.stackTrace(error) : summary);
+        Clock clock = settings.scheduler().clock();
+        EventMetadata metadata = EventMetadata.of("sync-failure:" + id.aggregateId(), ++reported, clock);
+        Instant next = metadata.occurredAt().plus(delay);
+        settings.bus().publishAsync(new SyncFailed(metadata, id.collection(), id.key(), part, summary, attempt, next));
+    }
+}

@@ -1,0 +1,26 @@
+package io.domainbus.sync;
+
+import java.util.List;
+
+/**
+ * The port behind which rows, checkpoints and unsettled events are kept. A store decides nothing: which write wins and
+ * what an event lists is the engine's business. Safe to use from any thread; methods may block.
+ */
+public interface SyncStore {
+    /** Returns a store that keeps the values themselves on the heap. Engines may use it one after another. */
+    static SyncStore inMemory() {
+        return new InMemorySyncStore();
+    }
+
+    /** Returns access to a partition, whether or not it has been written. Does not block. */
+    <T> StoredPartition<T> partition(PartitionId id, Class<T> type);
+
+    /** Returns the keys of the collection's partitions that hold unsettled events. */
+    List<String> unsettledPartitions(String collection);
+
+    /**
+     * Returns whether the store outlives the process. If so an event is kept until its handlers have settled it, and
+     * otherwise only until the bus has accepted it.
+     */
+    boolean durable();
+}

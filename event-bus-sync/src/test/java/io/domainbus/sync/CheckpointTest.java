@@ -1,0 +1,102 @@
+package io.domainbus.sync;
+
+import static io.domainbus.sync.FakeBackend.entity;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CheckpointTest extends OnVirtualTime {
+    @Test
+    void aFailedWriteLeavesTheStateAtThePageBeforeAndNoEventForLaterOnes() {
+        store.refuse("3");
+
+        SyncedCollection<String> todos = start(backend.rows(1, 6).paginated());
+
+        assertThat(backend.requests).contains("after 4@4");
+        assertThat(source(todos, "source").cursor()).contains(entity("2", 2).cursor());
+        assertThat(contents(todos)).containsOnlyKeys("1", "2");
+        assertThat(changes()).containsExactly("+1 +2");
+        assertThat(failures())
+                .singleElement()
+                .extracting(SyncFailed::error)
+                .asString()
+                .contains("disk full");
+
+        store.heal();
+        bus.advance(FIRST_RETRY);
+        assertThat(changes()).containsExactly("+1 +2", "+3 +4", "+5 +6");
+    }
+
+    @Test
+    void aCommitThatHappenedDespiteItsErrorIsStillPublishedOnce() {
+        store.afterCommit = commit -> {
+            if (!commit.events().isEmpty()) {
+                store.heal();
+                throw new IllegalStateException("connection lost while committing");
+            }
+        };
+
+        SyncedItem<String> item = engine.singleItem("motd", String.class)
+                .source(source -> source.once(() -> "hello"))
+                .start();
+        bus.advance(MINUTE);
+
+        assertThat(item.caughtUp()).isCompleted();
+        assertThat(changes()).containsExactly("+motd");
+    }
+
+    @Test
+    void aWriterThatWasOvertakenCannotOverwriteTheNewerState() {
+        FakeStream<List<Entity<String>>> stale = new FakeStream<>();
+        SyncedCollection<String> todos = start(SyncStrategy.oldToNew(
+                source -> source.live(cursor -> cursor == null ? stale : backend.subscribeAfter(cursor))));
+        try (SyncEngine second = SyncEngine.builder(bus).store(store).build()) {
+            second.collection("todos", String.class)
+                    .strategy(backend.rows(1, 6).paginated())
+                    .start();
+            run();
+        }
+
+        stale.emit(List.of(entity("x", 1)));
+        bus.advance(FIRST_RETRY);
+
+        assertThat(todos.get("x")).isEmpty();
+        assertThat(stale.cancels).hasValue(1);
+        assertThat(backend.requests).endsWith("live 6@6");
+        assertThat(failures())
+                .singleElement()
+                .extracting(SyncFailed::error)
+                .asString()
+                .contains("second engine");
+    }
+
+    @Test
+    void aStoreThatCannotBeReadIsReportedAndTriedAgain() {
+        store.beforeCall = method -> {
+            throw new IllegalStateException("database is down");
+        };
+        SyncedCollection<String> todos = start(backend.rows(1, 2).paginated());
+        assertThat(todos.status().lastError()).get().asString().contains("database is down");
+        assertThat(failures()).extracting(SyncFailed::source).containsExactly("store");
+        assertThat(backend.requests).isEmpty();
+
+        store.heal();
+        bus.advance(FIRST_RETRY);
+
+        assertThat(todos.caughtUp()).isCompleted();
+    }
+
+    @Test
+    void aRowThatTheBackfillCannotWriteLeavesTheTailRunning() {
+        store.refuse("2");
+        SyncedCollection<String> todos = start(backend.rows(1, 6).newToOld());
+        bus.advance(MINUTE);
+
+        backend.rows(7, 7);
+        run();
+
+        assertThat(contents(todos)).containsOnlyKeys("3", "4", "5", "6", "7");
+        assertThat(backend.streams).hasSize(1);
+    }
+}

@@ -1,0 +1,8 @@
+package io.domainbus.sync;
+
+class InMemorySyncStoreTest extends SyncStoreContract {
+    @Override
+    protected SyncStore emptyStore() {
+        return SyncStore.inMemory();
+    }
+}

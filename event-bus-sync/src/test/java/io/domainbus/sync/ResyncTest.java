@@ -1,0 +1,145 @@
+package io.domainbus.sync;
+
+import static io.domainbus.sync.FakeBackend.entity;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ResyncTest extends OnVirtualTime {
+    @ParameterizedTest
+    @ValueSource(strings = {"oldToNew", "newToOld", "bidirectional"})
+    void anExpiredCursorEndsInWhatTheBackendHolds(String strategy) {
+        SyncedCollection<String> todos =
+                start(backend.put(entity("a", 1)).put(entity("b", 2)).strategy(strategy));
+        bus.clearPublished();
+        backend.holdTails(true);
+        backend.put(entity("c", 3)).forget("a");
+
+        backend.streams.get(0).fail(new CursorExpiredException());
+
+        assertThat(changes()).containsExactly("+c", "-a");
+        assertThat(contents(todos)).containsOnlyKeys("b", "c");
+        assertThat(todos.size()).isEqualTo(2);
+        assertThat(failures()).hasSize(1);
+        assertThat(todos.status().reloading()).isFalse();
+    }
+
+    @Test
+    void aReloadKeepsServingAndRemovesNothingUntilItIsCompleteEvenAcrossARestart() {
+        SyncedCollection<String> before = start(backend.rows(1, 6).paginated());
+        backend.forget("5");
+        failRequests("after 2@2"::equals);
+
+        before.resync();
+        assertThat(before.caughtUp()).isNotDone();
+        bus.advance(MINUTE);
+        assertThat(before.size()).isEqualTo(6);
+        assertThat(before.status().reloading()).isTrue();
+        SyncedCollection<String> after = restart(backend.paginated());
+
+        assertThat(backend.requests).startsWith("after 2@2");
+        assertThat(contents(after)).containsOnlyKeys("1", "2", "3", "4", "6");
+        assertThat(after.caughtUp()).isCompleted();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"oldToNew", "poll", "newToOld", "bidirectional"})
+    void rowsThatKeepMovingDuringTheReloadAreNeverRemovedThoughTheTailLags(String strategy) {
+        SyncedCollection<String> todos = start(backend.rows(1, 40).strategy(strategy));
+        bus.clearPublished();
+        backend.holdTails(true);
+        backend.forget("40");
+        AtomicInteger moves = new AtomicInteger();
+        backend.onRequest(request -> {
+            int move = moves.incrementAndGet();
+            if (move <= 45) {
+                backend.put(entity("" + (1 + move % 39), 100 + move));
+            }
+        });
+
+        todos.resync();
+
+        assertThat(bus.published(BatchApplied.class).stream().flatMap(event -> event.deleted().stream()))
+                .containsExactly("40");
+        assertThat(todos.size()).isEqualTo(39);
+        assertThat(todos.caughtUp()).isCompleted();
+    }
+
+    @Test
+    void aLiveOnlyStrategyReloadsButNeverKnowsWhatToRemove() {
+        SyncedCollection<String> todos = start(backend.rows(1, 2).liveOnly());
+        backend.forget("1");
+
+        todos.resync();
+        bus.advance(MINUTE);
+
+        assertThat(backend.requests).containsExactly("live null", "live null");
+        assertThat(todos.size()).isEqualTo(2);
+    }
+
+    @Test
+    void aReloadRepairsAnEditThatKeptItsKeyEvenFromABackwardPage() {
+        SyncedCollection<String> todos = start(backend.rows(1, 4).newToOld());
+        backend.put(entity("1", 1, "edited"));
+
+        todos.resync();
+        run();
+
+        assertThat(todos.get("1")).contains("edited");
+    }
+
+    @Test
+    void aRemovedRowCanComeBackWithTheSameKey() {
+        SyncedCollection<String> todos = start(backend.rows(1, 2).paginated());
+        backend.forget("1");
+        todos.resync();
+        run();
+
+        backend.rows(1, 1);
+        todos.resync();
+
+        assertThat(changes()).containsExactly("+1 +2", "-1", "+1");
+    }
+
+    @Test
+    void manyRowsAreRemovedInBoundedSteps() {
+        SyncedCollection<String> todos = start(backend.rows(1, 2500).paginated());
+        bus.clearPublished();
+        backend.contents().keySet().forEach(backend::forget);
+
+        todos.resync();
+
+        assertThat(bus.published(BatchApplied.class))
+                .extracting(event -> event.deleted().size())
+                .containsExactly(1000, 1000, 500);
+        assertThat(todos.size()).isZero();
+    }
+
+    @Test
+    void aBackendThatExpiresEveryCursorIsNotHammered() {
+        backend.rows(1, 6).onRequest(request -> {
+            if (!request.equals("after null")) {
+                throw new CursorExpiredException();
+            }
+        });
+
+        SyncedCollection<String> todos = start(backend.paginated());
+        bus.advance(Duration.ofMinutes(10));
+
+        assertThat(failures()).hasSizeBetween(10, 25);
+        assertThat(todos.caughtUp()).isNotDone();
+    }
+
+    @Test
+    void aResyncAskedForJustBeforeTheCloseIsStored() {
+        start(backend.rows(1, 2).paginated()).resync();
+
+        restart(backend.paginated());
+
+        assertThat(backend.requests).startsWith("after null");
+    }
+}
