@@ -22,6 +22,11 @@
       <artifactId>event-bus-jackson</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-sync</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
@@ -30,6 +35,13 @@
       <groupId>io.domainbus</groupId>
       <artifactId>event-bus-api</artifactId>
       <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-sync</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.domainbus</groupId>

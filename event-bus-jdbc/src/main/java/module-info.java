@@ -4,6 +4,7 @@ module io.domainbus.jdbc {
     requires transitive java.sql;
     requires io.domainbus.jackson;
     requires org.slf4j;
+    requires static io.domainbus.sync;
     requires static org.jspecify;
     requires static com.google.errorprone.annotations;
 

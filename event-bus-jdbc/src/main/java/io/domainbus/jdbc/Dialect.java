@@ -93,6 +93,8 @@ public enum Dialect {
                 .replace("{id}", id)
                 .replace("{uuid}", uuid)
                 .replace("{bytes}", bytes)
+                .replace("{bytewise}", this == SQLITE ? "BINARY" : "\"C\"")
+                .replace("{clustered}", this == SQLITE ? " WITHOUT ROWID" : "")
                 .replace("{now}", now);
     }
 

@@ -77,3 +77,33 @@ CREATE TABLE {prefix}processed (
     PRIMARY KEY (subscription_key, event_id)
 );
 CREATE INDEX {prefix}processed_age ON {prefix}processed (processed_at);
+
+-- The sync store. A partition is a collection, one of its partitions, or a single item; its state is JSON.
+CREATE TABLE {prefix}sync_partitions (
+    id             {id},
+    name_key       TEXT NOT NULL UNIQUE,
+    collection     TEXT NOT NULL,
+    partition_name TEXT,
+    revision       BIGINT NOT NULL,
+    event_version  BIGINT NOT NULL,
+    size           BIGINT NOT NULL,
+    state          TEXT NOT NULL
+);
+
+-- long_id is set only if id_key had to be shortened. value is JSON, and null for a tombstone.
+CREATE TABLE {prefix}sync_rows (
+    partition_id BIGINT NOT NULL,
+    id_key       TEXT COLLATE {bytewise} NOT NULL,
+    long_id      TEXT,
+    update_key   TEXT NOT NULL,
+    generation   BIGINT NOT NULL,
+    value        TEXT,
+    PRIMARY KEY (partition_id, id_key)
+){clustered};
+
+CREATE TABLE {prefix}sync_events (
+    partition_id BIGINT NOT NULL,
+    version      BIGINT NOT NULL,
+    event        TEXT NOT NULL,
+    PRIMARY KEY (partition_id, version)
+);

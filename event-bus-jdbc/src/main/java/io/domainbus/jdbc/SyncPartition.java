@@ -1,0 +1,145 @@
+package io.domainbus.jdbc;
+
+import io.domainbus.sync.BatchApplied;
+import io.domainbus.sync.Checkpoint;
+import io.domainbus.sync.Commit;
+import io.domainbus.sync.PartitionId;
+import io.domainbus.sync.StoredPartition;
+import io.domainbus.sync.StoredRow;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition of a {@link JdbcSyncStore}. A commit first moves the checkpoint on from the revision before, which also
+ * locks it against other writers, and then writes rows and events.
+ */
+final class SyncPartition<T> implements StoredPartition<T> {
+    /** Selects the rows or events of the partition whose key is bound. */
+    static final String OF_PARTITION = "partition_id = (SELECT id FROM {prefix}sync_partitions WHERE name_key = ?)";
+
+    /** Rolls a commit back. */
+    private static final class Refused extends Exception {
+        Refused() {
+            super(null, null, false, false);
+        }
+    }
+
+    private final Database database;
+    private final PartitionId id;
+    private final String key;
+    private final SyncJson.Values<T> values;
+
+    SyncPartition(Database database, PartitionId id, SyncJson.Values<T> values) {
+        this.database = database;
+        this.id = id;
+        this.key = StoredText.key(id.aggregateId());
+        this.values = values;
+    }
+
+    @Override
+    public Object encode(T value) {
+        return StoredText.escape(values.write(value));
+    }
+
+    @Override
+    public T decode(Object stored) {
+        return values.read(StoredText.unescape((String) stored));
+    }
+
+    @Override
+    public Checkpoint checkpoint() {
+        return database.read(sql -> sql.one(
+                        "SELECT revision, event_version, size, state FROM {prefix}sync_partitions WHERE name_key = ?",
+                        row -> new Checkpoint(
+                                row.getLong("revision"),
+                                row.getLong("event_version"),
+                                row.getLong("size"),
+                                SyncJson.readState(Sql.text(row, "state"))),
+                        key))
+                .orElse(Checkpoint.NONE);
+    }
+
+    @Override
+    public List<StoredRow> find(Collection<String> ids) {
+        return database.read(sql -> SyncRows.find(sql, key, List.copyOf(ids)));
+    }
+
+    @Override
+    public List<StoredRow> page(@Nullable String afterId, int limit) {
+        return database.read(sql -> SyncRows.page(sql, key, afterId, limit));
+    }
+
+    @Override
+    public List<StoredRow> unseen(long generation, @Nullable String afterId, int limit) {
+        return database.read(sql -> SyncRows.unseen(sql, key, generation, afterId, limit));
+    }
+
+    @Override
+    public boolean commit(Commit commit) {
+        try {
+            return database.transaction(sql -> {
+                long partition = advance(sql, commit.checkpoint()).orElseThrow(Refused::new);
+                if (!SyncRows.add(sql, partition, commit.added())) {
+                    throw new Refused();
+                }
+                SyncRows.replace(sql, partition, commit.replaced());
+                SyncRows.remove(sql, partition, commit.removed());
+                forgetEvents(sql, commit.settled());
+                addEvents(sql, partition, commit.events());
+                return true;
+            });
+        } catch (Refused refused) {
+            return false;
+        } catch (Exception failure) {
+            throw new StoreException("Cannot write to '" + id + "'", failure);
+        }
+    }
+
+    @Override
+    public List<BatchApplied> unsettled() {
+        return database.read(sql -> sql.list(
+                "SELECT event FROM {prefix}sync_events WHERE " + OF_PARTITION + " ORDER BY version",
+                row -> SyncJson.EVENTS.read(Sql.text(row, "event")),
+                key));
+    }
+
+    @Override
+    public void settle(long version) {
+        database.write(sql -> forgetEvents(sql, version));
+    }
+
+    /** Stores the checkpoint, and returns the partition's number, unless the stored revision is not the one before. */
+    private Optional<Long> advance(Sql sql, Checkpoint next) throws SQLException {
+        String state = SyncJson.write(next.state());
+        Sql.Reader<Long> number = row -> row.getLong(1);
+        if (next.revision() == 1) {
+            return sql.one("""
+                    INSERT INTO {prefix}sync_partitions (name_key, collection, partition_name, revision, event_version, size, state)
+                    VALUES (?, ?, ?, 1, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id""", number, key, id.collection(), id.key(), next.eventVersion(), next.size(), state);
+        }
+        return sql.one("""
+                UPDATE {prefix}sync_partitions SET revision = revision + 1, event_version = ?, size = ?, state = ?
+                WHERE name_key = ? AND revision = ? RETURNING id""", number, next.eventVersion(), next.size(), state, key, next.revision() - 1);
+    }
+
+    private int forgetEvents(Sql sql, long settled) throws SQLException {
+        return sql.update("DELETE FROM {prefix}sync_events WHERE " + OF_PARTITION + " AND version <= ?", key, settled);
+    }
+
+    private static void addEvents(Sql sql, long partition, List<BatchApplied> events) throws SQLException {
+        if (events.isEmpty()) {
+            return;
+        }
+        try (var insert =
+                sql.prepare("INSERT INTO {prefix}sync_events (partition_id, version, event) VALUES (?, ?, ?)")) {
+            for (BatchApplied event : events) {
+                Sql.bind(insert, partition, event.aggregateVersion(), SyncJson.EVENTS.write(event))
+                        .addBatch();
+            }
+            insert.executeBatch();
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package io.domainbus.jdbc;
+
+import io.domainbus.sync.StoredRow;
+import io.domainbus.sync.UpdateKey;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements on a sync's rows. Each takes many rows at once: running a statement costs about as much as writing a
+ * row, and preparing one grows with its length. A row's value arrives as stored text.
+ */
+final class SyncRows {
+    private static final int ROWS_PER_WRITE = 25;
+    private static final int IDS_PER_STATEMENT = 200;
+
+    private static final String SELECT =
+            "SELECT id_key, long_id, update_key, value, generation FROM {prefix}sync_rows WHERE "
+                    + SyncPartition.OF_PARTITION;
+
+    /** The WHERE lets SQLite tell the conflict clause from a join's ON. */
+    private static final String INSERT = """
+            INSERT INTO {prefix}sync_rows (partition_id, generation, id_key, long_id, update_key, value)
+            SELECT ?, ?, column1, column2, column3, column4 FROM (VALUES %s) AS given WHERE true
+            ON CONFLICT (partition_id, id_key) DO\s""";
+
+    private SyncRows() {}
+
+    static List<StoredRow> find(Sql sql, String partition, List<String> ids) throws SQLException {
+        List<StoredRow> found = new ArrayList<>();
+        for (List<String> some : chunks(ids, IDS_PER_STATEMENT)) {
+            found.addAll(sql.list(SELECT + among(some), SyncRows::read, withKeys(partition, some)));
+        }
+        return found;
+    }
+
+    static List<StoredRow> page(Sql sql, String partition, @Nullable String afterId, int limit) throws SQLException {
+        return sql.list(
+                SELECT + " AND value IS NOT NULL" + after(afterId), SyncRows::read, partition, keyOf(afterId), limit);
+    }
+
+    static List<StoredRow> unseen(Sql sql, String partition, long generation, @Nullable String afterId, int limit)
+            throws SQLException {
+        return sql.list(
+                SELECT + " AND generation < ?" + after(afterId),
+                SyncRows::read,
+                partition,
+                generation,
+                keyOf(afterId),
+                limit);
+    }
+
+    /** Returns whether every id was new. */
+    static boolean add(Sql sql, long partition, List<StoredRow> rows) throws SQLException {
+        return write(sql, partition, rows, "NOTHING") == rows.size();
+    }
+
+    static void replace(Sql sql, long partition, List<StoredRow> rows) throws SQLException {
+        write(
+                sql,
+                partition,
+                rows,
+                "UPDATE SET generation = excluded.generation, update_key = excluded.update_key, value = excluded.value");
+    }
+
+    static void remove(Sql sql, long partition, List<String> ids) throws SQLException {
+        for (List<String> some : chunks(ids, IDS_PER_STATEMENT)) {
+            sql.update("DELETE FROM {prefix}sync_rows WHERE partition_id = ?" + among(some), withKeys(partition, some));
+        }
+    }
+
+    /** Returns how many rows were written. The chunks of one length share a statement, and a round trip. */
+    private static int write(Sql sql, long partition, List<StoredRow> rows, String onConflict) throws SQLException {
+        int written = 0;
+        for (Map.Entry<Integer, List<List<StoredRow>>> sameLength :
+                chunksByLength(rows).entrySet()) {
+            String values = repeat("(?, ?, ?, ?)", sameLength.getKey());
+            try (PreparedStatement statement = sql.prepare(INSERT.formatted(values) + onConflict)) {
+                for (List<StoredRow> chunk : sameLength.getValue()) {
+                    bind(statement, partition, chunk);
+                    statement.addBatch();
+                }
+                written += IntStream.of(statement.executeBatch()).sum();
+            }
+        }
+        return written;
+    }
+
+    /** The rows of a chunk share their generation, which in practice all rows of a commit do. */
+    private static Map<Integer, List<List<StoredRow>>> chunksByLength(List<StoredRow> rows) {
+        Map<Integer, List<List<StoredRow>>> chunks = new HashMap<>();
+        int from = 0;
+        for (int to = 1; to <= rows.size(); to++) {
+            if (to == rows.size()
+                    || to - from == ROWS_PER_WRITE
+                    || rows.get(to).generation() != rows.get(from).generation()) {
+                chunks.computeIfAbsent(to - from, length -> new ArrayList<>()).add(rows.subList(from, to));
+                from = to;
+            }
+        }
+        return chunks;
+    }
+
+    private static void bind(PreparedStatement statement, long partition, List<StoredRow> chunk) throws SQLException {
+        int parameter = 0;
+        statement.setLong(++parameter, partition);
+        statement.setLong(++parameter, chunk.get(0).generation());
+        for (StoredRow row : chunk) {
+            String key = StoredText.key(row.id());
+            statement.setString(++parameter, StoredText.escape(key));
+            statement.setString(++parameter, key.equals(row.id()) ? null : StoredText.escape(row.id()));
+            statement.setString(++parameter, StoredText.escape(row.updateKey().encode()));
+            statement.setString(++parameter, (String) row.value());
+        }
+    }
+
+    private static StoredRow read(ResultSet row) throws SQLException {
+        String longId = row.getString(2);
+        return new StoredRow(
+                StoredText.unescape(longId != null ? longId : row.getString(1)),
+                UpdateKey.decode(StoredText.unescape(row.getString(3))),
+                row.getString(4),
+                row.getLong(5));
+    }
+
+    /** The empty id is the least, so a first page starts at it and a later one after its predecessor. */
+    private static String after(@Nullable String id) {
+        return (id == null ? " AND id_key >= ?" : " AND id_key > ?") + " ORDER BY id_key LIMIT ?";
+    }
+
+    private static String keyOf(@Nullable String id) {
+        return id == null ? "" : StoredText.key(id);
+    }
+
+    private static String among(List<String> ids) {
+        return " AND id_key IN (" + repeat("?", ids.size()) + ")";
+    }
+
+    private static Object[] withKeys(Object partition, List<String> ids) {
+        return Stream.concat(Stream.of(partition), ids.stream().map(StoredText::key))
+                .toArray();
+    }
+
+    private static String repeat(String part, int times) {
+        return String.join(", ", Collections.nCopies(times, part));
+    }
+
+    private static <E> List<List<E>> chunks(List<E> all, int size) {
+        return IntStream.iterate(0, from -> from < all.size(), from -> from + size)
+                .mapToObj(from -> all.subList(from, Math.min(all.size(), from + size)))
+                .toList();
+    }
+}
