@@ -18,6 +18,7 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -205,6 +206,28 @@ class AnnotatedDispatchTest extends OnARealBus {
         deliver(created());
 
         assertThat(List.of(first.created, second.created)).containsExactly(0, 1);
+    }
+
+    @Test
+    void aSubscriberFromAnotherClassLoaderIsCalled() throws Exception {
+        class Plugin extends ClassLoader {
+            Plugin() {
+                super(ForeignBase.class.getClassLoader());
+            }
+
+            Class<?> copyOfForeignBase() throws IOException {
+                try (InputStream file = ForeignBase.class.getResourceAsStream("ForeignBase.class")) {
+                    byte[] bytes = file.readAllBytes();
+                    return defineClass(null, bytes, 0, bytes.length);
+                }
+            }
+        }
+        Object subscriber = new Plugin().copyOfForeignBase().getConstructor().newInstance();
+        bus.register(subscriber);
+
+        deliver(created());
+
+        assertThat(subscriber).isNotInstanceOf(ForeignBase.class).hasFieldOrPropertyWithValue("created", 1);
     }
 
     @Test
