@@ -106,7 +106,8 @@ final class Faults implements BusObserver {
     /** An inline handler's failure has been noticed once its publisher is told. */
     void toldPublisher(@Nullable Throwable error) {
         if (error != null && Failures.unwrap(error) instanceof InlineHandlerException inline) {
-            noticeIf(failure -> inline.causes().contains(failure.error()));
+            Set<Throwable> causes = new HashSet<>(inline.causes());
+            noticeIf(failure -> causes.contains(failure.error()));
         }
     }
 }

@@ -30,7 +30,7 @@ final class ManualScheduler implements BusScheduler {
     private record Task(Pool pool, Runnable work) {}
 
     private final Agenda<Task> agenda = new Agenda<>();
-    private final Turn turn = new Turn();
+    private final Turn turn = new Turn(Duration.ofSeconds(30));
     private final Deque<Pool> running = new ArrayDeque<>();
     private final Pool timers = new Pool("timers", Integer.MAX_VALUE, false);
     private final Clock clock;

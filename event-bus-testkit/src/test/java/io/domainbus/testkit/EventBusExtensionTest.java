@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -27,8 +28,6 @@ import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.testkit.engine.EngineExecutionResults;
 import org.junit.platform.testkit.engine.EngineTestKit;
@@ -38,9 +37,6 @@ import org.junit.platform.testkit.engine.Events;
 class EventBusExtensionTest {
     private static EngineExecutionResults run(Class<?> tests) {
         return EngineTestKit.engine("junit-jupiter")
-                .configurationParameter("junit.jupiter.execution.parallel.enabled", "true")
-                .configurationParameter("junit.jupiter.execution.parallel.config.strategy", "fixed")
-                .configurationParameter("junit.jupiter.execution.parallel.config.fixed.parallelism", "4")
                 .selectors(selectClass(tests))
                 .execute();
     }
@@ -178,7 +174,6 @@ class EventBusExtensionTest {
         assertThat(error.getSuppressed()).singleElement().asString().contains("IOException: down");
     }
 
-    @Execution(ExecutionMode.CONCURRENT)
     static class Parallel {
         @RegisterExtension
         static final EventBusExtension EXTENSION = EventBusExtension.using(
@@ -199,7 +194,7 @@ class EventBusExtensionTest {
             assertThat(same).isSameAs(bus);
         }
 
-        @RepeatedTest(8)
+        @RepeatedTest(4)
         void seesOnlyItsOwnEvent(TestEventBus same) throws Exception {
             BUSES.add(same);
             same.publish(created("a"));
@@ -211,7 +206,10 @@ class EventBusExtensionTest {
 
     @Test
     void parallelTestsEachGetOneBusWhichIsClosedAfterwards() {
+        // Two engines share the extension. JUnit's own pool does not promise that two tests ever overlap.
+        CompletableFuture<EngineExecutionResults> other = CompletableFuture.supplyAsync(() -> run(Parallel.class));
         assertThat(errors(run(Parallel.class).allEvents())).isEmpty();
+        assertThat(errors(other.join().allEvents())).isEmpty();
 
         assertThat(Parallel.BUSES)
                 .hasSize(8)
