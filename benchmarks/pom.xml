@@ -68,6 +68,34 @@
       <artifactId>axon-messaging</artifactId>
       <version>4.13.2</version>
     </dependency>
+
+    <!-- Sync, its store and its peer -->
+    <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-sync</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jdbc</artifactId>
+      <version>7.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.batch</groupId>
+      <artifactId>spring-batch-core</artifactId>
+      <version>6.1.0</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -2,6 +2,10 @@ package io.domainbus.benchmarks;
 
 import io.domainbus.benchmarks.feed.Replay;
 import io.domainbus.benchmarks.memory.MemoryComparison;
+import io.domainbus.benchmarks.sync.SyncComparison;
+import io.domainbus.benchmarks.sync.SyncFeed;
+import io.domainbus.benchmarks.sync.SyncPartitions;
+import io.domainbus.benchmarks.sync.SyncScale;
 import io.domainbus.support.Failures;
 import java.io.IOException;
 import picocli.CommandLine;
@@ -15,6 +19,10 @@ import picocli.CommandLine.Command;
             CommandLine.HelpCommand.class,
             Replay.class,
             MemoryComparison.class,
+            SyncComparison.class,
+            SyncScale.class,
+            SyncPartitions.class,
+            SyncFeed.class,
         })
 public final class Benchmarks {
     private Benchmarks() {}
