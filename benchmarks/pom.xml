@@ -23,6 +23,18 @@
       <artifactId>event-bus-vertx</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-jackson</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
     </dependency>

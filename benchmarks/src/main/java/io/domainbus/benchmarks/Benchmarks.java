@@ -6,6 +6,8 @@ import io.domainbus.benchmarks.sync.SyncComparison;
 import io.domainbus.benchmarks.sync.SyncFeed;
 import io.domainbus.benchmarks.sync.SyncPartitions;
 import io.domainbus.benchmarks.sync.SyncScale;
+import io.domainbus.benchmarks.memory.VirtualThreadsComparison;
+import io.domainbus.benchmarks.wide.WideComparison;
 import io.domainbus.support.Failures;
 import java.io.IOException;
 import picocli.CommandLine;
@@ -23,6 +25,8 @@ import picocli.CommandLine.Command;
             SyncScale.class,
             SyncPartitions.class,
             SyncFeed.class,
+            WideComparison.class,
+            VirtualThreadsComparison.class,
         })
 public final class Benchmarks {
     private Benchmarks() {}

@@ -37,13 +37,14 @@ final class Forks {
         Process jvm = new ProcessBuilder(command(workload, contender, result))
                 .inheritIO()
                 .start();
-        Thread reaper = new Thread(jvm::destroyForcibly);
+        Thread reaper = new Thread(() -> end(jvm));
         Runtime.getRuntime().addShutdownHook(reaper);
         Pace pace = workload.pace();
         Duration limit = SLACK.plus(pace.warmUp()).plus(pace.round().multipliedBy(pace.rounds()));
         if (!jvm.waitFor(limit.toSeconds(), TimeUnit.SECONDS)) {
             System.err.println(contender.name() + " did not finish within " + limit.toSeconds() + " s");
-            jvm.destroyForcibly().waitFor();
+            end(jvm);
+            jvm.waitFor();
         }
         return jvm.exitValue() == 0 ? Optional.of(Sample.read(result)) : Optional.empty();
     }
@@ -62,6 +63,13 @@ final class Forks {
                 System.getProperty("os.arch"),
                 Runtime.getRuntime().availableProcessors(),
                 Stream.concat(USUAL_FLAGS.stream(), options.jvmFlags.stream()).collect(Collectors.joining(" ")));
+    }
+
+    private static void end(Process jvm) {
+        if (jvm.isAlive()) {
+            jvm.descendants().forEach(ProcessHandle::destroyForcibly);
+            jvm.destroyForcibly();
+        }
     }
 
     private List<String> command(Workload workload, Contender contender, Path result) {

@@ -11,7 +11,7 @@ import java.util.function.Function;
  * Handlers that sleep. The ideal round is as long as the sleeps take when spread evenly over the slots, or as the
  * busiest aggregate's sleeps in a row, whichever is longer. Sleeps count as they were measured, overshoot included.
  */
-final class BlockingTrial extends DeliveryTrial {
+class BlockingTrial extends DeliveryTrial {
     private final int concurrency;
     private final long[] sleptByAggregate;
     private long elapsed;

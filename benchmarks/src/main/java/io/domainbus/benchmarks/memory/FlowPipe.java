@@ -15,8 +15,9 @@ public record FlowPipe(SubmissionPublisher<Tick> publisher) implements Pipe {
     }
 
     public static FlowPipe open(int capacity, List<Consumer<Tick>> handlers) {
+        int threads = Math.min(handlers.size(), Runtime.getRuntime().availableProcessors() + 1);
         // Of the two kinds of pool, each where it is the faster.
-        Executor pool = handlers.size() == 1 ? new ForkJoinPool(1) : Executors.newFixedThreadPool(handlers.size());
+        Executor pool = threads == 1 ? new ForkJoinPool(1) : Executors.newFixedThreadPool(threads);
         SubmissionPublisher<Tick> publisher = new SubmissionPublisher<>(pool, capacity);
         for (Consumer<Tick> handler : handlers) {
             var unused = publisher.consume(handler);
