@@ -2,11 +2,11 @@ package io.domainbus.benchmarks;
 
 import io.domainbus.benchmarks.feed.Replay;
 import io.domainbus.benchmarks.memory.MemoryComparison;
+import io.domainbus.benchmarks.memory.VirtualThreadsComparison;
 import io.domainbus.benchmarks.sync.SyncComparison;
 import io.domainbus.benchmarks.sync.SyncFeed;
 import io.domainbus.benchmarks.sync.SyncPartitions;
 import io.domainbus.benchmarks.sync.SyncScale;
-import io.domainbus.benchmarks.memory.VirtualThreadsComparison;
 import io.domainbus.benchmarks.wide.WideComparison;
 import io.domainbus.support.Failures;
 import java.io.IOException;

@@ -1,7 +1,5 @@
 package io.domainbus.benchmarks.feed;
 
-import ch.qos.logback.classic.Level;
-import ch.qos.logback.classic.Logger;
 import com.google.common.collect.Lists;
 import io.domainbus.BusObserver;
 import io.domainbus.DeadLetter;
@@ -12,6 +10,7 @@ import io.domainbus.EventMetadata;
 import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
+import io.domainbus.benchmarks.harness.BusLog;
 import io.domainbus.vertx.VertxEventBus;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,7 +25,6 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -45,8 +43,7 @@ public final class Replay implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         List<Change> changes = ChangeFeed.read(file);
-        // The failures are on purpose, and the summary counts them.
-        ((Logger) LoggerFactory.getLogger("io.domainbus")).setLevel(Level.OFF);
+        BusLog.discard();
         Outcome outcome = replay(changes);
         System.out.printf(
                 Locale.ROOT,

@@ -83,7 +83,8 @@ public abstract class Comparison implements Callable<Integer> {
     }
 
     private int compare(List<Workload> workloads, Forks forks, int jvms) throws IOException, InterruptedException {
-        String caption = forks.environment() + "; median of " + jvms + (jvms == 1 ? " JVM." : " JVMs.");
+        String caption = forks.environment() + (options.quick ? "; quick mode" : "") + "; JVMs for each contender: "
+                + jvms + ".";
         List<Standings> results = new ArrayList<>();
         for (Workload workload : workloads) {
             results.add(race(workload, forks, jvms));

@@ -8,6 +8,7 @@ import io.domainbus.EventBus;
 import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
+import io.domainbus.benchmarks.harness.BusLog;
 import io.domainbus.benchmarks.harness.Script;
 import io.domainbus.benchmarks.harness.Tally;
 import io.domainbus.benchmarks.harness.Tick;
@@ -50,6 +51,7 @@ final class Failing {
     }
 
     private static Consumer<Tick> flaky(Consumer<Tick> handler) {
+        BusLog.discard();
         boolean[] hasJustFailed = new boolean[Shape.HAND_OFF.script().size()];
         return tick -> {
             if (tick.amount() % 10 == 0) {
@@ -102,6 +104,7 @@ final class Failing {
         private volatile boolean isDown;
 
         LettersTrial(Script script, Step timed) {
+            BusLog.discard();
             this.script = script;
             this.timed = timed;
             tally = new Tally(script);

@@ -7,19 +7,14 @@ import static io.domainbus.benchmarks.wide.WideComparison.count;
 
 import io.domainbus.AsyncEventHandler;
 import io.domainbus.EventBus;
-import io.domainbus.EventSubscriber;
 import io.domainbus.ProcessedEventStore;
-import io.domainbus.Subscribe;
 import io.domainbus.benchmarks.feed.Change;
 import io.domainbus.benchmarks.feed.ChangeFeed;
 import io.domainbus.benchmarks.harness.Contender;
-import io.domainbus.benchmarks.harness.Metric;
 import io.domainbus.benchmarks.harness.Script;
 import io.domainbus.benchmarks.harness.Tick;
 import io.domainbus.benchmarks.harness.Workload;
 import io.domainbus.benchmarks.memory.BusPipe;
-import io.domainbus.benchmarks.memory.EightTypes;
-import io.domainbus.benchmarks.memory.InlinePipes;
 import io.domainbus.benchmarks.memory.Pipe;
 import io.domainbus.benchmarks.memory.Shape;
 import io.domainbus.benchmarks.memory.StripedPipe;
@@ -59,8 +54,6 @@ final class Handlers {
                 async("async-pending", "Async handler, stage completed later, 64 at once", 64, Handlers::pending),
                 concurrent(10_000),
                 concurrent(100_000),
-                annotated(),
-                annotatedInline(),
                 Workload.of("mdc", "An MDC of three entries", domainbus(HAND_OFF.through(Handlers::withMdc)), PLAIN),
                 Workload.of(
                         "metrics", "Micrometer meters bound", domainbus(HAND_OFF.through(Handlers::metered)), PLAIN),
@@ -101,8 +94,7 @@ final class Handlers {
                 peer("Striped executors", shape.through(StripedPipe::open)));
     }
 
-    private static Workload async(
-            String name, String title, int concurrency, Function<Consumer<Tick>, AsyncEventHandler<Tick>> adapt) {
+    private static Workload async(String name, String title, int concurrency, Function<Consumer<Tick>, Async> adapt) {
         return Workload.of(
                 name,
                 title,
@@ -111,58 +103,22 @@ final class Handlers {
                     bus.subscribeAsync(Tick.class, BusPipe.options(shape), adapt.apply(handlers.get(0)));
                     return new BusPipe(bus);
                 })),
-                peer("Vert.x event bus", HAND_OFF.through(((Pipe.Factory) VertxPipe::open).around(handler -> {
-                            AsyncEventHandler<Tick> async = adapt.apply(handler);
-                            return tick -> start(async, tick);
-                        }))));
+                peer(
+                        "Vert.x event bus",
+                        HAND_OFF.through((shape, handlers) ->
+                                VertxPipe.open(shape, List.of(adapt.apply(handlers.get(0))::handle)))));
     }
 
-    private static void start(AsyncEventHandler<Tick> handler, Tick tick) {
-        try {
-            handler.handle(tick);
-        } catch (Exception e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    private static AsyncEventHandler<Tick> completed(Consumer<Tick> handler) {
+    private static Async completed(Consumer<Tick> handler) {
         return tick -> {
             handler.accept(tick);
             return DONE;
         };
     }
 
-    private static AsyncEventHandler<Tick> pending(Consumer<Tick> handler) {
+    private static Async pending(Consumer<Tick> handler) {
         Executor loop = task -> Vertx.currentContext().runOnContext(started -> task.run());
         return tick -> CompletableFuture.runAsync(() -> handler.accept(tick), loop);
-    }
-
-    private static Workload annotated() {
-        return Workload.of(
-                "annotated",
-                "Annotated handler, queued",
-                domainbus(HAND_OFF.through((shape, handlers) -> registered(handlers, Queued::new))),
-                floor("A lambda", HAND_OFF.through(BusPipe::queued)));
-    }
-
-    private static Workload annotatedInline() {
-        Shape shape = Shape.of(EightTypes::script).subscribers(3);
-        return Workload.of(
-                        "annotated-inline",
-                        "Annotated handlers, inline, 8 types with 3 each",
-                        domainbus(shape.through(
-                                InlinePipes.unalike((same, handlers) -> registered(handlers, Inline::new)))),
-                        floor("Lambdas", shape.through(InlinePipes.unalike(InlinePipes::domainbus))))
-                .judgedBy(Metric.TIME);
-    }
-
-    private static Pipe registered(List<Consumer<Tick>> handlers, Function<Consumer<Tick>, Object> subscriber) {
-        EventBus bus = VertxEventBus.create();
-        for (int i = 0; i < handlers.size(); i++) {
-            String name = "subscriber-" + i;
-            bus.register(subscriber.apply(handlers.get(i)), options -> options.name(name));
-        }
-        return new BusPipe(bus);
     }
 
     /** Once a lap the publisher fills its MDC, and the handler looks whether it has come along. */
@@ -211,54 +167,9 @@ final class Handlers {
         };
     }
 
-    @EventSubscriber
-    record Queued(Consumer<Tick> handler) {
-        @Subscribe
-        void on(Tick tick) {
-            handler.accept(tick);
-        }
-    }
-
-    @EventSubscriber(inline = true)
-    record Inline(Consumer<Tick> handler) {
-        @Subscribe
-        void on(EightTypes.A tick) {
-            handler.accept(tick);
-        }
-
-        @Subscribe
-        void on(EightTypes.B tick) {
-            handler.accept(tick);
-        }
-
-        @Subscribe
-        void on(EightTypes.C tick) {
-            handler.accept(tick);
-        }
-
-        @Subscribe
-        void on(EightTypes.D tick) {
-            handler.accept(tick);
-        }
-
-        @Subscribe
-        void on(EightTypes.E tick) {
-            handler.accept(tick);
-        }
-
-        @Subscribe
-        void on(EightTypes.F tick) {
-            handler.accept(tick);
-        }
-
-        @Subscribe
-        void on(EightTypes.G tick) {
-            handler.accept(tick);
-        }
-
-        @Subscribe
-        void on(EightTypes.H tick) {
-            handler.accept(tick);
-        }
+    /** Throws nothing checked, so that a Vert.x consumer can call it too. */
+    private interface Async extends AsyncEventHandler<Tick> {
+        @Override
+        CompletionStage<?> handle(Tick tick);
     }
 }

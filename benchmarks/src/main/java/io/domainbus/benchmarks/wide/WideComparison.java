@@ -36,6 +36,7 @@ public final class WideComparison extends Comparison {
                         Calls.workloads(),
                         Publishing.workloads(),
                         Handlers.workloads(),
+                        Annotated.workloads(),
                         Stream.ofNullable(feed).map(Handlers::feed),
                         Routing.workloads(),
                         Overload.workloads(),
