@@ -24,6 +24,8 @@ final class Cascade {
 
     final List<DomainEvent> followUps = new ArrayList<>();
     private int indirectFollowUps;
+    private @Nullable CascadeLimitException refusal;
+    private boolean refusalReported;
     private final List<Throwable> failures = new ArrayList<>();
     private final StringBuilder description = new StringBuilder();
 
@@ -41,6 +43,10 @@ final class Cascade {
     }
 
     void failed(String subscription, DomainEvent event, Throwable error) {
+        if (error == refusal && refusalReported) {
+            return;
+        }
+        refusalReported |= error == refusal;
         failures.add(error);
         if (failures.size() <= FAILURES_DESCRIBED) {
             description
@@ -80,8 +86,13 @@ final class Cascade {
         return Stream.concat(Arrays.stream(events), followUps.stream()).toArray(DomainEvent[]::new);
     }
 
-    private static CascadeLimitException refusal(String limit, DomainEvent event) {
-        return new CascadeLimitException("Inline handlers have published %s follow-up events in one call; refused %s"
-                .formatted(limit, EventNames.describe(event)));
+    /** Made once, since every branch of the chain is about to meet the same limit. */
+    private CascadeLimitException refusal(String limit, DomainEvent event) {
+        if (refusal == null) {
+            refusal = new CascadeLimitException(
+                    "Inline handlers have published %s follow-up events in one call; refused %s"
+                            .formatted(limit, EventNames.describe(event)));
+        }
+        return refusal;
     }
 }

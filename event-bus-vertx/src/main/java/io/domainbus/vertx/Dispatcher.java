@@ -63,8 +63,8 @@ final class Dispatcher {
         lanes.effects.add(() -> threads.runHandler(new Worker()));
     }
 
-    boolean isActive() {
-        return workers > 0 || !running.isEmpty();
+    boolean hasWorkers() {
+        return workers > 0;
     }
 
     private void setAsleep(boolean asleep) {
@@ -156,8 +156,8 @@ final class Dispatcher {
                     error = express.run(budget);
                 } else if (attempt != null) {
                     call(attempt);
-                } else {
-                    Spin.pause();
+                } else if (!Spin.pause()) {
+                    lingers = 0;
                 }
             }
             if (buffer.inbox.isOversized()) {

@@ -43,10 +43,6 @@ final class Observers {
         return observers.isEmpty();
     }
 
-    List<BusObserver> snapshot() {
-        return List.copyOf(observers);
-    }
-
     void tell(Consumer<BusObserver> news) {
         tell(observers, news);
     }

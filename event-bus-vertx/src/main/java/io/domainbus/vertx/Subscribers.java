@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** A bus's subscriptions by name, from when they open until they have closed. The monitor guards the map. */
 final class Subscribers {
     private final Engine engine;
+    /** Held while observers hear of openings and closings, so that each hears of them once and in order. */
+    private final Object announcing = new Object();
 
     @GuardedBy("this")
     private final Map<String, Subscriber> byName = new LinkedHashMap<>();
@@ -40,22 +42,24 @@ final class Subscribers {
                     "The subscription for " + defaultName
                             + " needs an explicit name, since its dead letters are stored under it: use SubscriptionOptions.named");
         }
-        Subscriber subscriber;
-        List<BusObserver> audience;
-        synchronized (this) {
-            if (refusing) {
-                throw new BusClosedException("The bus is closed, and takes no new subscription");
-            }
-            String name = options.name().isPresent() ? options.name().get() : makeUpName(defaultName);
-            if (byName.containsKey(name)) {
-                throw new IllegalArgumentException("The subscription name '" + Text.line(name) + "' is already in use");
-            }
-            subscriber = new Subscriber(engine, name, options, handler);
-            byName.put(name, subscriber);
-            audience = engine.observers.snapshot();
+        synchronized (announcing) {
+            Subscriber subscriber = add(defaultName, options, handler);
+            engine.observers.tell(observer -> observer.onSubscribed(subscriber));
+            subscriber.start();
+            return subscriber;
         }
-        engine.observers.tell(audience, observer -> observer.onSubscribed(subscriber));
-        subscriber.start();
+    }
+
+    private synchronized Subscriber add(String defaultName, SubscriptionOptions options, Handler handler) {
+        if (refusing) {
+            throw new BusClosedException("The bus is closed, and takes no new subscription");
+        }
+        String name = options.name().isPresent() ? options.name().get() : makeUpName(defaultName);
+        if (byName.containsKey(name)) {
+            throw new IllegalArgumentException("The subscription name '" + Text.line(name) + "' is already in use");
+        }
+        Subscriber subscriber = new Subscriber(engine, name, options, handler);
+        byName.put(name, subscriber);
         return subscriber;
     }
 
@@ -68,28 +72,24 @@ final class Subscribers {
     }
 
     void closed(Subscriber subscriber) {
-        List<BusObserver> audience = engine.observers.snapshot();
-        // The name is freed last, so that observers never know two subscriptions of one name.
-        engine.observers.tell(audience, observer -> observer.onClosed(subscriber));
-        List<BusObserver> newcomers;
-        synchronized (this) {
-            byName.remove(subscriber.name());
-            newcomers = engine.observers.snapshot().stream()
-                    .filter(each -> !audience.contains(each))
-                    .toList();
+        synchronized (announcing) {
+            synchronized (this) {
+                byName.remove(subscriber.name());
+            }
+            engine.observers.tell(observer -> observer.onClosed(subscriber));
         }
-        engine.observers.tell(newcomers, observer -> observer.onClosed(subscriber));
     }
 
     Registration observe(BusObserver observer) {
-        Registration registration;
-        List<Subscriber> existing;
-        synchronized (this) {
-            registration = engine.observers.add(observer);
-            existing = all();
+        synchronized (announcing) {
+            Registration registration = engine.observers.add(observer);
+            for (Subscriber subscriber : all()) {
+                if (named(subscriber.name()) == subscriber) { // the observer itself may have closed it
+                    engine.observers.tell(List.of(observer), each -> each.onSubscribed(subscriber));
+                }
+            }
+            return registration;
         }
-        existing.forEach(subscriber -> engine.observers.tell(List.of(observer), each -> each.onSubscribed(subscriber)));
-        return registration;
     }
 
     synchronized void refuseNew() {

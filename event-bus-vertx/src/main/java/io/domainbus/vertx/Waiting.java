@@ -62,7 +62,9 @@ final class Waiting {
                     || (round == 0 && (!scheduler.mayBlock() || engine.caller().source != null))) {
                 return false;
             }
-            Spin.pause();
+            if (!Spin.pause()) {
+                return buffer.seemsToHaveRoom(events);
+            }
         }
         return true;
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Samples a busy subscription four times a second, so that no event pays for a clock read, and enforces the attempt
- * timeout. It lapses when the subscription is idle. Guarded by the lanes' lock.
+ * timeout. It lapses when no worker is running and no deadline is ahead. Guarded by the lanes' lock.
  */
 final class Watchdog {
     private static final long TICK_NANOS = Duration.ofMillis(250).toNanos();
@@ -68,7 +68,7 @@ final class Watchdog {
         lastTick = scheduler.nanoTime();
         long untilDeadline = timeout != null ? timeOutOverdue(timeout.toNanos()) : Long.MAX_VALUE;
         timer = null;
-        if (lanes.dispatcher.isActive()) {
+        if (lanes.dispatcher.hasWorkers() || untilDeadline < Long.MAX_VALUE) {
             arm(untilDeadline);
         }
     }
@@ -89,7 +89,7 @@ final class Watchdog {
 
     /** Never for longer than the timeout, so that an attempt that starts meanwhile is seen before its deadline. */
     private void arm(long untilDeadline) {
-        long longest = timeout != null ? Math.min(TICK_NANOS, timeout.toNanos()) : TICK_NANOS;
+        long longest = timeout != null ? timeout.toNanos() : TICK_NANOS;
         timer = lanes.later(Duration.ofNanos(Math.min(longest, untilDeadline)), this::tick);
     }
 }
