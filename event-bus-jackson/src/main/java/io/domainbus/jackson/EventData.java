@@ -6,8 +6,12 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.util.JsonParserSequence;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.ser.PropertyWriter;
@@ -18,6 +22,8 @@ import io.domainbus.DomainEvent;
 import io.domainbus.EventMetadata;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** Writes an event's fields without its metadata, and puts the two together again. */
@@ -25,10 +31,12 @@ final class EventData {
     private static final String METADATA = "metadata";
 
     private final JsonMapper mapper;
+    private final Map<Class<?>, ObjectReader> readers = new ConcurrentHashMap<>();
 
     EventData(JsonMapper.Builder settings) {
         mapper = settings.addMixIn(DomainEvent.class, Filtered.class)
                 .filterProvider(new SimpleFilterProvider().addFilter(METADATA, new WithoutMetadata()))
+                .addHandler(new UnknownFields())
                 .build();
     }
 
@@ -47,7 +55,7 @@ final class EventData {
         return bytes.toByteArray();
     }
 
-    DomainEvent read(Class<?> type, EventMetadata metadata, byte[] data) throws IOException {
+    DomainEvent read(Class<?> type, EventMetadata metadata, byte[] data, Runnable onUnknownField) throws IOException {
         try (JsonParser fields = mapper.createParser(data);
                 TokenBuffer opening = new TokenBuffer(mapper, false)) {
             if (fields.nextToken() != JsonToken.START_OBJECT) {
@@ -56,8 +64,9 @@ final class EventData {
             opening.writeStartObject();
             opening.writeFieldName(METADATA);
             opening.writeEmbeddedObject(metadata);
-            return (DomainEvent)
-                    mapper.readValue(JsonParserSequence.createFlattened(false, opening.asParser(), fields), type);
+            return readers.computeIfAbsent(type, mapper::readerFor)
+                    .withAttribute(UnknownFields.class, onUnknownField)
+                    .readValue(JsonParserSequence.createFlattened(false, opening.asParser(), fields));
         }
     }
 
@@ -67,6 +76,17 @@ final class EventData {
                 .readValue(data);
         change.accept(tree);
         return mapper.writeValueAsBytes(tree);
+    }
+
+    private static final class UnknownFields extends DeserializationProblemHandler {
+        @Override
+        public boolean handleUnknownProperty(
+                DeserializationContext context, JsonParser json, JsonDeserializer<?> reader, Object bean, String name) {
+            if (context.getAttribute(UnknownFields.class) instanceof Runnable listener) {
+                listener.run();
+            }
+            return false;
+        }
     }
 
     @JsonFilter(METADATA)

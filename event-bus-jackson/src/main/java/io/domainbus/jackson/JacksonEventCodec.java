@@ -15,11 +15,14 @@ import io.domainbus.support.EventNames;
 import io.domainbus.support.Text;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +41,9 @@ public final class JacksonEventCodec implements EventCodec {
     private final Map<String, Consumer<ObjectNode>> upcasters;
     private final EventData json;
     private final Set<Class<?>> readBack = ConcurrentHashMap.newKeySet();
+
+    /** The stored form of decoded events that had unknown fields, for as long as those events are in use. */
+    private final Map<DomainEvent, EncodedEvent> partlyRead = Collections.synchronizedMap(new WeakHashMap<>());
 
     private JacksonEventCodec(
             EventTypes types, Consumer<JsonMapper.Builder> settings, Map<String, Consumer<ObjectNode>> upcasters) {
@@ -84,19 +90,26 @@ public final class JacksonEventCodec implements EventCodec {
         return new JacksonEventCodec(types, settings.andThen(Checks.notNull(adjust, "adjust")), upcasters);
     }
 
-    /** {@inheritDoc} An {@link UndecodableEvent} encodes to the bytes that it stands for. */
+    /**
+     * {@inheritDoc} An {@link UndecodableEvent}, and an event that this codec decoded with fields it did not know, encode
+     * to the bytes that they came from. So older code that passes a newer event on takes nothing away from it.
+     */
     @Override
     public EncodedEvent encode(DomainEvent event) {
         if (Checks.notNull(event, "event") instanceof UndecodableEvent undecodable) {
             return undecodable.encoded();
         }
         EventMetadata metadata = Checks.notNull(event.metadata(), "metadata");
+        EncodedEvent original = partlyRead.isEmpty() ? null : partlyRead.get(event);
+        if (original != null) {
+            return original;
+        }
         Class<?> type = event.getClass();
         String name = types.nameOf(type);
         try {
             byte[] data = json.write(event, MAX_BYTES - textBytes(metadata));
             if (!readBack.contains(type)) {
-                read(type, metadata, data);
+                read(type, metadata, data, () -> {});
                 readBack.add(type);
             }
             return new EncodedEvent(metadata, name, data);
@@ -115,7 +128,13 @@ public final class JacksonEventCodec implements EventCodec {
         try {
             Consumer<ObjectNode> upcaster = upcasters.get(encoded.name());
             byte[] data = upcaster == null ? encoded.data() : json.rewrite(encoded.data(), upcaster);
-            return read(type, encoded.metadata(), data);
+            AtomicBoolean hasUnknownFields = new AtomicBoolean();
+            DomainEvent event = read(type, encoded.metadata(), data, () -> hasUnknownFields.set(true));
+            if (hasUnknownFields.get()) {
+                partlyRead.remove(event); // an equal, earlier copy would stay the key, and may be collected sooner
+                partlyRead.put(event, encoded);
+            }
+            return event;
         } catch (IOException | RuntimeException failure) {
             return new UndecodableEvent(encoded, reason(failure));
         }
@@ -131,8 +150,9 @@ public final class JacksonEventCodec implements EventCodec {
         return "application/json";
     }
 
-    private DomainEvent read(Class<?> type, EventMetadata metadata, byte[] data) throws IOException {
-        DomainEvent event = json.read(type, metadata, data);
+    private DomainEvent read(Class<?> type, EventMetadata metadata, byte[] data, Runnable onUnknownField)
+            throws IOException {
+        DomainEvent event = json.read(type, metadata, data, onUnknownField);
         if (!metadata.equals(event.metadata())) {
             throw new IOException(type.getName() + " does not keep the metadata that it is read with");
         }

@@ -127,6 +127,14 @@ class JacksonEventCodecTest {
     }
 
     @Test
+    void anEventThatIsPassedOnKeepsTheFieldsThatThisCodeDoesNotKnow() {
+        for (String data : List.of("{\"colour\":1,\"title\":\"Milk\"}", "{\"title\":\"Milk\",\"size\":{}}")) {
+            assertThat(codec.encode(codec.decode(stored("todo.created", data))))
+                    .isEqualTo(stored("todo.created", data));
+        }
+    }
+
+    @Test
     void upcastersRewriteOnlyTheirNameInOrder() {
         EventCodec upcasting = codec.withUpcaster("todo.v1", json -> json.set("title", json.remove("text")))
                 .withUpcaster(
