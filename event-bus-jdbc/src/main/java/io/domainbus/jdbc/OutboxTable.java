@@ -7,28 +7,22 @@ import java.util.List;
 import java.util.Set;
 
 /** The relay's statements on the outbox. Each reads or deletes through the primary key. */
-abstract class OutboxTable {
+interface OutboxTable {
     /** A page ends after this many rows, or once it holds this many bytes. */
-    static final int PAGE_ROWS = 1_000;
+    int PAGE_ROWS = 1_000;
 
-    static final int PAGE_BYTES = 4 << 20;
+    int PAGE_BYTES = 4 << 20;
 
     /** The same for a page of one aggregate. */
-    static final int LANE_PAGE_ROWS = 256;
+    int LANE_PAGE_ROWS = 256;
 
-    static final int LANE_PAGE_BYTES = 256 << 10;
+    int LANE_PAGE_BYTES = 256 << 10;
 
-    static final String SELECT_WITH_SIZE = """
+    String SELECT_WITH_SIZE = """
             SELECT *, length(data) + octet_length(aggregate_id) + octet_length(correlation_id)
                 + coalesce(octet_length(causation_id), 0) + coalesce(octet_length(triggered_by), 0) AS size
             FROM {prefix}outbox""";
-    static final String FENCE = " AND EXISTS (SELECT 1 FROM {prefix}lease WHERE name = 'relay' AND owner = ?)";
-
-    final Database database;
-
-    OutboxTable(Database database) {
-        this.database = database;
-    }
+    String FENCE = " AND EXISTS (SELECT 1 FROM {prefix}lease WHERE name = 'relay' AND owner = ?)";
 
     static OutboxTable of(Database database) {
         return switch (database.dialect()) {
@@ -38,16 +32,16 @@ abstract class OutboxTable {
     }
 
     /** Reads the lowest rows among the unread ids, all in one snapshot. */
-    abstract Page read(UnreadIds unread);
+    Page read(UnreadIds unread);
 
     /** Reads an aggregate's lowest rows in a range of ids, ends included. */
-    abstract Page readAggregate(String aggregateId, long first, long last);
+    Page readAggregate(String aggregateId, long first, long last);
 
     /** Deletes the rows unless the lease has another owner, and returns how many went. */
-    abstract int delete(long[] ids, String owner);
+    int delete(long[] ids, String owner);
 
     /** Names the open transactions that may have taken ids which lie below those of committed rows. */
-    abstract Set<String> openWriters();
+    Set<String> openWriters();
 
     static Page page(ResultSet rows, int maxRows, int maxBytes) throws SQLException {
         List<OutboxRow> page = new ArrayList<>();

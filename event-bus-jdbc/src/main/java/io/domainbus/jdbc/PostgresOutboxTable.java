@@ -6,7 +6,7 @@ import java.sql.Statement;
 import java.util.Set;
 
 /** PostgreSQL hands out ids at insert and shows them at commit, so each read also looks into the gaps. */
-final class PostgresOutboxTable extends OutboxTable {
+final class PostgresOutboxTable implements OutboxTable {
     /**
      * Holds for the statement that follows it. A queue's statistics are always stale: a plan made while it was empty
      * would scan a whole backlog for each page.
@@ -26,27 +26,33 @@ final class PostgresOutboxTable extends OutboxTable {
             LANE_PAGE_BYTES,
             SELECT_WITH_SIZE + " WHERE id BETWEEN ? AND ? AND aggregate_id = ? ORDER BY id LIMIT " + LANE_PAGE_ROWS);
 
+    private final Database database;
+
     PostgresOutboxTable(Database database) {
-        super(database);
+        this.database = database;
     }
 
     @Override
-    Page read(UnreadIds unread) {
-        return byIndex(READ, done -> page(done.getResultSet(), PAGE_ROWS, PAGE_BYTES), unread.lows(), unread.highs());
+    public Page read(UnreadIds unread) {
+        return byIndex(
+                READ,
+                done -> OutboxTable.page(done.getResultSet(), PAGE_ROWS, PAGE_BYTES),
+                unread.lows(),
+                unread.highs());
     }
 
     @Override
-    Page readAggregate(String aggregateId, long first, long last) {
+    public Page readAggregate(String aggregateId, long first, long last) {
         return byIndex(
                 READ_AGGREGATE,
-                done -> page(done.getResultSet(), LANE_PAGE_ROWS, LANE_PAGE_BYTES),
+                done -> OutboxTable.page(done.getResultSet(), LANE_PAGE_ROWS, LANE_PAGE_BYTES),
                 first,
                 last,
                 aggregateId);
     }
 
     @Override
-    int delete(long[] ids, String owner) {
+    public int delete(long[] ids, String owner) {
         return byIndex(
                 BY_INDEX + "DELETE FROM {prefix}outbox WHERE id = ANY (?)" + FENCE,
                 Statement::getUpdateCount,
@@ -56,7 +62,7 @@ final class PostgresOutboxTable extends OutboxTable {
 
     /** An insert locks the table before it takes an id, and keeps the lock until its rows are visible or void. */
     @Override
-    Set<String> openWriters() {
+    public Set<String> openWriters() {
         return Set.copyOf(database.read(sql -> sql.list("""
                 SELECT CASE WHEN pid IS NULL THEN ? ELSE virtualtransaction END FROM pg_locks
                 WHERE relation = to_regclass('{prefix}outbox') AND mode = 'RowExclusiveLock'

@@ -1,0 +1,136 @@
+package io.domainbus.jdbc;
+
+import static io.domainbus.contract.OrderEvent.placed;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
+import io.domainbus.DomainEvent;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.slf4j.LoggerFactory;
+
+class OutageTest extends DatabaseTest {
+    @Test
+    void anOutageIsLoggedOnceAndWhatSettledMeanwhileIsNotRepeated() {
+        ListAppender<ILoggingEvent> log = logOf(Outage.class);
+        FaultyDataSource source = new FaultyDataSource(database.pool);
+        ManualSink sink = new ManualSink();
+        commit(placed("a", 1));
+        relay(
+                JdbcStores.builder(source)
+                        .codec(TestDatabase.CODEC)
+                        .leaseLength(NEVER)
+                        .build(),
+                sink);
+        ManualSink.Call call = sink.next();
+
+        source.cut();
+        call.settle();
+        DomainEvent next = placed("a", 2);
+        commit(next);
+        Await.until("it has tried several times", () -> source.refusals.get() >= 3);
+        source.mend();
+
+        ManualSink.Call after = sink.next();
+        assertThat(after.events()).containsExactly(next);
+        after.settle();
+        awaitEmptyOutbox();
+        assertThat(log.list)
+                .extracting(ILoggingEvent::getFormattedMessage)
+                .filteredOn(line -> line.contains("relay the outbox"))
+                .satisfiesExactly(
+                        line -> assertThat(line).startsWith("Cannot"),
+                        line -> assertThat(line).startsWith("Able"));
+    }
+
+    @Test
+    void anOutageLongerThanTheLeaseEndsWithTheRelayActiveAgain() {
+        FaultyDataSource source = new FaultyDataSource(database.pool);
+        Recorder sink = new Recorder();
+        OutboxRelay relay = relay(
+                JdbcStores.builder(source)
+                        .codec(TestDatabase.CODEC)
+                        .leaseLength(Duration.ofSeconds(1))
+                        .pollInterval(NEVER)
+                        .build(),
+                sink);
+
+        source.cut();
+        Await.until("the lease has lapsed", () -> !relay.stats().active());
+        commit(placed("a", 1));
+        source.mend();
+
+        assertThat(sink.await(1)).hasSize(1);
+        awaitEmptyOutbox();
+    }
+
+    @Test
+    void aRelayClosesDuringAnOutage() {
+        FaultyDataSource source = new FaultyDataSource(database.pool);
+        OutboxRelay relay =
+                relay(JdbcStores.builder(source).codec(TestDatabase.CODEC).build(), new Recorder());
+
+        source.cut();
+        relay.close();
+
+        assertThat(relay.stats().active()).isFalse();
+    }
+
+    /** Whoever owns the server allows this by naming a command that restarts it. */
+    @Test
+    @OnlyOnPostgres
+    @EnabledIfEnvironmentVariable(named = "DOMAINBUS_POSTGRES_RESTART", matches = ".+")
+    void aRestartOfTheServerUnderLoadLosesRepeatsAndReordersNothing() {
+        Shop.createTables(database);
+        Shop shop = closeLater(new Shop(database.pool));
+        AtomicInteger failures = new AtomicInteger();
+        AtomicInteger leftAfterRestart = new AtomicInteger(Integer.MAX_VALUE);
+
+        Race.run(4, thread -> {
+            if (thread == 0) {
+                Await.until("events are flowing", () -> shop.relay.stats().relayed() > 200);
+                restartServer();
+                leftAfterRestart.set(300);
+                return;
+            }
+            Random random = new Random(thread);
+            while (leftAfterRestart.decrementAndGet() > 0) {
+                failures.addAndGet(catchThrowable(() -> shop.pay(random)) instanceof StoreException ? 1 : 0);
+            }
+        });
+
+        assertThat(failures).hasPositiveValue();
+        // The checks do not retry, and idle connections to the old server may still be in the pool.
+        database.pool.getHikariPoolMXBean().softEvictConnections();
+        shop.drainAndVerify(database);
+    }
+
+    private static void restartServer() {
+        try {
+            Process restart = new ProcessBuilder("bash", "-c", System.getenv("DOMAINBUS_POSTGRES_RESTART"))
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            assertThat(Await.done(restart.onExit()).exitValue()).isZero();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private ListAppender<ILoggingEvent> logOf(Class<?> source) {
+        var logger = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(source);
+        ListAppender<ILoggingEvent> lines = new ListAppender<>();
+        lines.list = new CopyOnWriteArrayList<>();
+        lines.start();
+        logger.addAppender(lines);
+        closeLater(() -> logger.detachAppender(lines));
+        return lines;
+    }
+}

@@ -1,0 +1,115 @@
+package io.domainbus.jdbc;
+
+import static io.domainbus.contract.OrderEvent.placed;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.domainbus.DomainEvent;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+class SchemaTest extends DatabaseTest {
+    @Test
+    void instancesThatStartTogetherAllSucceed() {
+        for (int round = 0; round < 5; round++) {
+            String prefix = "round" + round + "_";
+
+            Race.run(
+                    6,
+                    instance -> database.stores()
+                            .tablePrefix(prefix)
+                            .build()
+                            .useTransaction(tx -> tx.publish(placed("a", 1))));
+
+            assertThat(database.count(prefix + "outbox")).isEqualTo(6);
+            assertThat(database.count(prefix + "schema_version")).isOne();
+        }
+    }
+
+    @Test
+    void thePrintedSchemaServesATeamThatRunsItsOwnMigrations() {
+        String longest = "x".repeat(32);
+        JdbcStores.Builder unmigrated = database.stores().tablePrefix(longest).migrate(false);
+        assertThatThrownBy(unmigrated::build)
+                .isInstanceOf(StoreException.class)
+                .hasMessageContaining("JdbcStores.schema");
+
+        database.execute(JdbcStores.schema(dialect, longest));
+
+        unmigrated.build().useTransaction(tx -> tx.publish(placed("a", 1)));
+        assertThat(database.count(longest + "outbox")).isOne();
+    }
+
+    @Test
+    void aNewerSchemaIsRefused() {
+        database.stores().build();
+        database.execute("INSERT INTO domainbus_schema_version VALUES (99)");
+
+        assertThatThrownBy(database.stores()::build)
+                .isInstanceOf(StoreException.class)
+                .hasMessageContainingAll("99", "newer");
+    }
+
+    @Test
+    void aTableInTheWayFailsTheMigrationWhole() {
+        database.execute("CREATE TABLE domainbus_processed (mine TEXT)");
+        assertThatThrownBy(database.stores()::build)
+                .isInstanceOf(StoreException.class)
+                .hasMessageContaining("domainbus_processed");
+
+        database.execute("DROP TABLE domainbus_processed");
+
+        assertThat(database.stores().build().outbox().size()).isZero();
+    }
+
+    @Test
+    void prefixesKeepTwoServicesApart() {
+        Recorder others = new Recorder();
+        JdbcStores other = database.stores().tablePrefix("other_").build();
+        commit(placed("mine", 1));
+        relay(stores(), new ManualSink());
+        relay(other, others);
+
+        other.useTransaction(tx -> tx.publish(placed("theirs", 1)));
+
+        assertThat(others.await(1)).extracting(DomainEvent::aggregateId).containsExactly("theirs");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "1a",
+                "a b",
+                "a;--",
+                "a\"",
+                "public.",
+                "Upper",
+                "a\n",
+                "é",
+                "a23456789012345678901234567890123"
+            })
+    void aPrefixThatIsNotAPlainNameIsRefused(String prefix) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> database.stores().tablePrefix(prefix))
+                .withMessageContaining("prefix");
+        assertThatIllegalArgumentException().isThrownBy(() -> JdbcStores.schema(dialect, prefix));
+    }
+
+    @Test
+    void storesThatCouldNotWorkAreRefusedWithTheReason() {
+        assertThatThrownBy(JdbcStores.builder(database.pool)::build).hasMessageContaining("codec");
+        assertThatThrownBy(() -> buildOn("jdbc:sqlite::memory:")).hasMessageContaining("in-memory");
+        assertThatThrownBy(() -> buildOn("jdbc:sqlite:" + folder.resolve("missing/app.db")))
+                .hasMessageContaining("Cannot connect");
+    }
+
+    private static void buildOn(String url) {
+        JdbcStores.builder(new DriverManagerDataSource(url))
+                .codec(TestDatabase.CODEC)
+                .build();
+    }
+}
