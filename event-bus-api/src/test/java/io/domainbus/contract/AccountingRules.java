@@ -106,8 +106,9 @@ abstract class AccountingRules extends QueuedScenario {
     void theOldestPendingEventsAgeCountsFromWhenItOccurred() {
         Subscription mail = stuck(mail());
         Clock yesterday = Clock.offset(bus().scheduler().clock(), ofDays(-1));
+        probe.hold("a1");
         bus().publish(new Placed(EventMetadata.of("a", 1, yesterday), "teapot"));
-        probe.hold("a1").release("x0");
+        probe.release("x0");
 
         eventually(() -> assertThat(mail.oldestPendingAge())
                 .isBetween(ofDays(1), ofDays(1).plusHours(1)));

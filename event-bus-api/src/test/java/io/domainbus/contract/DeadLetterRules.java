@@ -165,4 +165,20 @@ abstract class DeadLetterRules extends QueuedScenario {
 
         assertThat(probe.completed()).containsExactly("a1", "a2", "a3", "a4");
     }
+
+    @Test
+    void aSuccessorThatCannotReadItsLettersAtFirstLetsNothingOvertakeThem() {
+        FlakyQueue queue = new FlakyQueue();
+        settings.deadLetters = queue;
+        await(withDeadLetter(mail(), "a1").closeAsync(ofDays(1)));
+        queue.failWhen("backlogs"::equals);
+
+        Subscription successor = subscribe(mail(), probe);
+        publish("a2");
+        linger();
+        queue.heal();
+        idle();
+
+        assertThat(lettered(successor)).containsExactly("a1", "a2");
+    }
 }

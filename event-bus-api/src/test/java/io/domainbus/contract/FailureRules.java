@@ -1,10 +1,14 @@
 package io.domainbus.contract;
 
+import static io.domainbus.BufferPolicy.dropping;
 import static io.domainbus.contract.Events.label;
+import static io.domainbus.contract.OrderEvent.paid;
+import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.domainbus.BusObserver;
 import io.domainbus.DeadLetter;
 import io.domainbus.Registration;
 import io.domainbus.RetryPolicy;
@@ -13,6 +17,8 @@ import io.domainbus.SubscriptionOptions;
 import io.domainbus.SubscriptionStats;
 import io.domainbus.contract.OrderEvent.Placed;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -78,6 +84,32 @@ abstract class FailureRules extends QueuedScenario {
         assertThat(letters(mail))
                 .map(letter -> letter.error().orElseThrow().type())
                 .contains("java.io.IOException", "java.util.concurrent.CancellationException");
+    }
+
+    @Test
+    void anObserverThatThrowsHarmsNothing() {
+        InvocationHandler hostile = (proxy, method, arguments) -> {
+            if (method.getDeclaringClass() == Object.class) {
+                return method.invoke(this, arguments);
+            }
+            throw new AssertionError(method.getName());
+        };
+        bus().observe((BusObserver)
+                Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {BusObserver.class}, hostile));
+        Heard later = new Heard();
+        bus().observe(later);
+        Subscription mail = stuck(mail().buffer(dropping(1)).retry(QUICKLY));
+        probe.fail("x1");
+
+        publish("x1", "x2");
+        bus().publish(paid("a", 1));
+        probe.releaseAll();
+        idle();
+
+        assertThat(mail.stats()).isEqualTo(new SubscriptionStats(3, 1, 1, 1, 0, 0, 2));
+        assertThat(undelivered(await(bus().closeAsync(ofDays(1))))).containsExactly("x1");
+        eventually(() -> assertThat(List.of(later.unrouted, later.dropped, later.letters))
+                .allMatch(calls -> calls.size() == 1));
     }
 
     @Test
@@ -170,7 +202,7 @@ abstract class FailureRules extends QueuedScenario {
     @Test
     void aTimeoutCancelsAnAsyncHandlersStage() {
         CompletableFuture<Void> stage = new CompletableFuture<>();
-        bus().subscribeAsync(Placed.class, mail().attemptTimeout(ofMillis(10)).retry(RetryPolicy.none()), e -> stage);
+        bus().subscribeAsync(Placed.class, mail().attemptTimeout(ofMillis(10)), event -> stage);
 
         publish("a1");
 

@@ -208,6 +208,17 @@ abstract class FeedRules extends QueuedScenario {
         assertThat(probe.started()).containsExactly("a1");
     }
 
+    @Test
+    void anInstanceWhoseFeedHasClosedLeavesARedriveToTheNewOwner() {
+        Instance former = ownerWithLetters();
+        former.feed.close();
+        start(standby).feed.own(aggregate -> true);
+
+        await(former.mail.redrive("a"));
+
+        assertThat(standby.completed()).containsExactly("a1", "a2");
+    }
+
     private static UndecodableEvent undecodable(DomainEvent event) {
         return new UndecodableEvent(new EncodedEvent(event.metadata(), "order.future", new byte[0]), "unknown name");
     }

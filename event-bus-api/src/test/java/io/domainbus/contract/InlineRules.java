@@ -1,13 +1,17 @@
 package io.domainbus.contract;
 
+import static io.domainbus.BufferPolicy.bounded;
 import static io.domainbus.SubscriptionOptions.named;
 import static io.domainbus.contract.Events.event;
 import static io.domainbus.contract.Events.events;
 import static io.domainbus.contract.Events.label;
+import static io.domainbus.contract.OrderEvent.paid;
 import static io.domainbus.contract.OrderEvent.placed;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.domainbus.BufferFullException;
 import io.domainbus.CascadeLimitException;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
@@ -16,10 +20,14 @@ import io.domainbus.InlineHandlerException;
 import io.domainbus.ProcessedEventStore;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionStats;
+import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Placed;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 /** Inline handlers run at the call. */
@@ -115,6 +123,21 @@ abstract class InlineRules extends BusScenario {
                         "second c1");
         idle();
         assertThat(probe.completed()).containsExactly("a1", "a2", "b1", "c1");
+    }
+
+    @Test
+    void whatTheyPublishIsRefusedWithTheBatch() {
+        settings.publishTimeout = Duration.ZERO;
+        bus().subscribeAsync(Paid.class, named("full").buffer(bounded(1)), probe.hold("x0")::handleAsync);
+        bus().publish(paid("x", 0));
+        Subscription audit = bus().subscribeAll(event -> {});
+        AtomicReference<CompletionStage<Void>> followUp = new AtomicReference<>();
+        inline("reacts", new Probe().on("a1", () -> followUp.set(bus().publishAsync(paid("a", 2))))::handle);
+
+        assertThatExceptionOfType(BufferFullException.class).isThrownBy(() -> publish("a1"));
+
+        assertThat(audit.stats().accepted()).isZero();
+        assertThat(followUp.get()).as("only the outer publisher is told").isCompleted();
     }
 
     @Test
@@ -217,5 +240,19 @@ abstract class InlineRules extends BusScenario {
         publish("a3");
 
         assertThat(calls).containsExactly("once a1");
+    }
+
+    @Test
+    void cancellingWithdrawsWhatWaitsForThemToLearnOfTheirLetters() {
+        SharedQueue queue = new SharedQueue();
+        queue.failWhen("backlogs"::equals);
+        settings.deadLetters = queue;
+        Subscription stats = inline("stats", event -> {});
+
+        bus().publishAndSettle(events("a1")).toCompletableFuture().cancel(false);
+        queue.heal();
+        idle();
+
+        assertThat(stats.stats()).isEqualTo(new SubscriptionStats(1, 0, 1, 0, 0, 0, 0));
     }
 }

@@ -6,6 +6,7 @@ import static io.domainbus.contract.Events.series;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.DeadLetter;
+import io.domainbus.EventMetadata;
 import io.domainbus.HandlerError;
 import io.domainbus.RetryPolicy;
 import io.domainbus.StalledAggregate;
@@ -13,7 +14,9 @@ import io.domainbus.Subscription;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Letters can be redriven or discarded, and the aggregate's order holds throughout. */
@@ -201,6 +204,34 @@ abstract class RedriveRules extends QueuedScenario {
 
         assertThat(probe.completed()).containsExactly("a1", "a2");
         assertThat(lettered(mail)).isEmpty();
+    }
+
+    @Test
+    void aRedriveThatFailsWithAnErrorOfAnyShapeEndsAndHarmsNothing() {
+        Subscription mail = subscribe(mail().retry(RetryPolicy.none()), probe.onEach(event -> {
+            throw AwkwardError.valueOf(event.aggregateId()).create();
+        }));
+        Stream.of(AwkwardError.values()).forEach(awkward -> publish(awkward + "1"));
+        idle();
+
+        CompletableFuture<Void> redrive = mail.redriveAll().toCompletableFuture();
+
+        eventually(() -> assertThat(redrive.isCompletedExceptionally()).isTrue());
+        idle();
+    }
+
+    @Test
+    void anEventThatMakesUpANewIdAtEachCallIsNotRedrivenForEver() {
+        Subscription mail = subscribe(
+                mail().retry(RetryPolicy.none()), probe.failTimes("a1", 1).onEach(event -> {
+                    assertThat(probe.started()).hasSizeLessThan(100);
+                }));
+        bus().publish(() -> EventMetadata.of("a", 1));
+        idle();
+
+        await(mail.redrive("a").exceptionally(error -> null));
+
+        assertThat(probe.completed()).containsExactly("a1");
     }
 
     private UUID idOf(Subscription subscription, int letter) {

@@ -22,9 +22,11 @@ import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Placed;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CyclicBarrier;
@@ -32,6 +34,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -244,6 +247,47 @@ public abstract class ThreadContract extends BusScenario {
         idle();
 
         assertThat(probe.completed()).hasSize(4_000).isEqualTo(other.completed());
+    }
+
+    @Test
+    void aCallThatSwallowsTheInterruptOfACloseIsStillReported() {
+        for (int round = 0; round < 300; round++) {
+            Semaphore running = new Semaphore(0);
+            Subscription mail = bus().subscribeAll(event -> {
+                running.release();
+                while (!Thread.currentThread().isInterrupted()) {
+                    LockSupport.park();
+                }
+            });
+            publish("a1");
+            running.acquireUninterruptibly();
+
+            assertThat(undelivered(await(mail.closeAsync(Duration.ZERO))))
+                    .as("round %d", round)
+                    .containsExactly("a1");
+        }
+    }
+
+    @Test
+    void aReportKeepsTheOrderOfALetterThatIsJustBeingRemoved() {
+        CompletableFuture<Void> removed = new CompletableFuture<>();
+        settings.deadLetters = new FlakyQueue() {
+            @Override
+            public boolean remove(String subscription, UUID eventId) {
+                boolean found = super.remove(subscription, eventId);
+                removed.complete(null);
+                letGo.acquireUninterruptibly();
+                return found;
+            }
+        };
+        Subscription mail =
+                bus().subscribeAll(named("mail").retry(RetryPolicy.none()), probe.failTimes("a1", 1)::handle);
+        publish("a1", "a2");
+        idle();
+        mail.redrive("a");
+        await(removed);
+
+        assertThat(undelivered(await(mail.closeAsync(Duration.ZERO)))).endsWith("a2");
     }
 
     @Test

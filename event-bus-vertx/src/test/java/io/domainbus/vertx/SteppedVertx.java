@@ -52,6 +52,10 @@ final class SteppedVertx implements BusFixture, BusScheduler {
         now = end;
     }
 
+    boolean hasTimers() {
+        return !timers.isEmpty();
+    }
+
     @Override
     public boolean hasThreads() {
         return false;
