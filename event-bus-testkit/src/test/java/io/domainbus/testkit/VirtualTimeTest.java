@@ -12,6 +12,7 @@ import io.domainbus.BusScheduler;
 import io.domainbus.DomainEvent;
 import io.domainbus.Registration;
 import io.domainbus.RetryPolicy;
+import io.domainbus.StalledAggregate;
 import io.domainbus.Subscription;
 import java.io.IOException;
 import java.time.Duration;
@@ -92,6 +93,16 @@ class VirtualTimeTest {
         assertThat(never).isNotDone();
         bus.advance(ofMillis(1));
         assertThat(never).isCancelled();
+    }
+
+    @Test
+    void aCenturyCanPassWhileAStageIsAwaited() {
+        Subscription stuck = bus.subscribeAsync(DomainEvent.class, event -> new CompletableFuture<>());
+        bus.publish(created("a"));
+
+        bus.advance(Duration.ofDays(100 * 365));
+
+        assertThat(stuck.stalled(1)).map(StalledAggregate::since).containsExactly(Instant.EPOCH);
     }
 
     @Test
