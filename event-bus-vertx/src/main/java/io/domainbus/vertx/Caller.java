@@ -1,10 +1,13 @@
 package io.domainbus.vertx;
 
-import java.util.Map;
+import io.domainbus.Registration;
 import org.jspecify.annotations.Nullable;
 
 /** What a bus knows of one thread. Only that thread touches it. */
 final class Caller {
+    /** Counts the threads that have met this bus, from 0. */
+    final long number;
+
     /** The subscription that this thread is working for, if any. Its calls use the reserve and outlast a drain. */
     @Nullable
     Subscriber source;
@@ -15,6 +18,10 @@ final class Caller {
     /** Made when an inline handler publishes or fails, so that the common call allocates nothing. */
     @Nullable
     Cascade cascade;
+
+    Caller(long number) {
+        this.number = number;
+    }
 
     boolean isInHandler() {
         return source != null || inlineDepth > 0;
@@ -30,13 +37,13 @@ final class Caller {
     /** Runs a subscription's task, with none of the MDC that the thread has inherited or been left with. */
     void workFor(Subscriber subscriber, Runnable task) {
         Subscriber outer = source;
-        Map<String, String> mdc = Contexts.swapMdc(null);
+        Registration mdc = Contexts.enterMdc(null);
         source = subscriber;
         try {
             task.run();
         } finally {
             source = outer;
-            Contexts.swapMdc(mdc);
+            mdc.close();
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.domainbus.vertx;
 
-import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 
 /**
  * A number alone on its cache line, so that the thread that keeps writing it does not slow those that read its
@@ -8,7 +9,15 @@ import java.util.concurrent.atomic.AtomicLongFieldUpdater;
  */
 @SuppressWarnings("unused") // the padding
 final class Cell {
-    private static final AtomicLongFieldUpdater<Cell> VALUE = AtomicLongFieldUpdater.newUpdater(Cell.class, "value");
+    private static final VarHandle VALUE;
+
+    static {
+        try {
+            VALUE = MethodHandles.lookup().findVarHandle(Cell.class, "value", long.class);
+        } catch (ReflectiveOperationException impossible) {
+            throw new LinkageError("Cell.value", impossible);
+        }
+    }
 
     private long p1, p2, p3, p4, p5, p6, p7;
     volatile long value;
@@ -16,5 +25,10 @@ final class Cell {
 
     boolean compareAndSet(long expected, long next) {
         return VALUE.compareAndSet(this, expected, next);
+    }
+
+    /** Adds one without ordering any other access. */
+    void incrementAsOnlyWriter() {
+        VALUE.setOpaque(this, (long) VALUE.get(this) + 1);
     }
 }

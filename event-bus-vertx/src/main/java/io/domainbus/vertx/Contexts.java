@@ -2,6 +2,7 @@ package io.domainbus.vertx;
 
 import io.domainbus.ContextPropagator;
 import io.domainbus.ContextPropagator.Captured;
+import io.domainbus.Registration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ final class Contexts {
     @Nullable
     Captured capture() {
         Map<String, String> mdc = MDC.getCopyOfContextMap();
-        Captured all = mdc == null || mdc.isEmpty() ? null : carrying(mdc);
+        Captured all = mdc == null || mdc.isEmpty() ? null : () -> enterMdc(mdc);
         for (ContextPropagator propagator : propagators) {
             Captured one = propagator.capture();
             if (one != null) {
@@ -29,22 +30,19 @@ final class Contexts {
         return all;
     }
 
-    /** Sets the thread's MDC, and returns the one that it had. */
-    static @Nullable Map<String, String> swapMdc(@Nullable Map<String, String> mdc) {
+    /** Sets the thread's MDC, and returns what puts back the one that it had. */
+    static Registration enterMdc(@Nullable Map<String, String> mdc) {
         Map<String, String> previous = MDC.getCopyOfContextMap();
-        if (mdc != null) {
-            MDC.setContextMap(mdc);
-        } else if (previous != null) {
-            MDC.clear();
-        }
-        return previous;
+        setMdc(mdc);
+        return () -> setMdc(previous);
     }
 
-    private static Captured carrying(Map<String, String> mdc) {
-        return () -> {
-            Map<String, String> previous = swapMdc(mdc);
-            return () -> swapMdc(previous);
-        };
+    private static void setMdc(@Nullable Map<String, String> mdc) {
+        if (mdc != null) {
+            MDC.setContextMap(mdc);
+        } else {
+            MDC.clear();
+        }
     }
 
     private static Captured both(Captured outer, Captured inner) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The parts that one bus has once, and the order in which they stop. */
 final class Engine {
@@ -18,7 +19,8 @@ final class Engine {
     final Admission admission = new Admission();
     final Subscribers subscribers;
     final Feeds feeds;
-    private final ThreadLocal<Caller> callers = ThreadLocal.withInitial(Caller::new);
+    private final AtomicLong threadsMet = new AtomicLong();
+    private final ThreadLocal<Caller> callers = ThreadLocal.withInitial(() -> new Caller(threadsMet.getAndIncrement()));
 
     Engine(Settings settings) {
         this.settings = settings;

@@ -73,6 +73,6 @@ final class InlineDispatch {
                 return;
             }
         }
-        route.handledByAllInline.increment();
+        route.handledByAllInline.increment(caller);
     }
 }

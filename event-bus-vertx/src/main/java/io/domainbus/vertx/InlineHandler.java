@@ -21,7 +21,7 @@ final class InlineHandler {
 
     /** The shared count of each route that a publisher may still hold. */
     @GuardedBy("this")
-    private final Map<WeakReference<Route>, LongAdder> routeCounts = new HashMap<>();
+    private final Map<WeakReference<Route>, ThreadCount> routeCounts = new HashMap<>();
 
     InlineHandler(Subscriber subscriber, Invoker invoker) {
         this.subscriber = subscriber;
@@ -77,7 +77,7 @@ final class InlineHandler {
     /** Adds the inline calls to the counts of the subscription's lanes. */
     synchronized SubscriptionStats addedTo(SubscriptionStats lanes) {
         long successes = handled.sum()
-                + routeCounts.values().stream().mapToLong(LongAdder::sum).sum();
+                + routeCounts.values().stream().mapToLong(ThreadCount::sum).sum();
         long failures = failed.sum();
         return new SubscriptionStats(
                 lanes.accepted() + successes + failures,

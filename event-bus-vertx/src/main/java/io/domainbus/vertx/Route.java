@@ -2,7 +2,6 @@ package io.domainbus.vertx;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.LongAdder;
 
 /** The subscriptions that receive a class of events, in registration order. */
 final class Route {
@@ -10,7 +9,7 @@ final class Route {
     final Buffer[] queued;
 
     /** A count for each handler would cost more than the calls themselves. */
-    final LongAdder handledByAllInline = new LongAdder();
+    final ThreadCount handledByAllInline = new ThreadCount();
 
     private Route(List<Subscriber> targets) {
         inline = targets.stream()
