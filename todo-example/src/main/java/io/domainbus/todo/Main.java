@@ -1,29 +1,35 @@
 package io.domainbus.todo;
 
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 
-/** The command line. */
-@Command(name = "todo-example", description = "A todo list on Domainbus.")
-public final class Main implements Runnable {
-    @Option(names = "--port", description = "The port; 0 picks a free one. Default: ${DEFAULT-VALUE}.")
-    int port = 8080;
-
-    @Option(names = "--help", usageHelp = true, description = "Shows this help.")
-    boolean help;
+/** Starts the application, and stops it in order on Ctrl-C or SIGTERM. */
+public final class Main {
+    private Main() {}
 
     public static void main(String[] args) {
-        int status = new CommandLine(new Main()).execute(args);
-        if (status != 0) {
-            System.exit(status);
+        try {
+            Options options = Options.parse(args);
+            if (options.help) {
+                CommandLine.usage(new Options(), System.out);
+                return;
+            }
+            TodoApplication application = new TodoApplication(options);
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                application.close();
+                System.out.println("Stopped");
+            }));
+            System.out.println("Listening on " + application.address());
+        } catch (ParameterException e) {
+            exit(2, e.getMessage() + " (see --help)");
+        } catch (StartupException e) {
+            exit(1, e.getMessage());
         }
     }
 
-    @Override
-    public void run() {
-        TodoApplication application = new TodoApplication();
-        Runtime.getRuntime().addShutdownHook(new Thread(application::close));
-        System.out.println("Listening on http://127.0.0.1:" + application.start(port));
+    private static void exit(int status, @Nullable String message) {
+        System.err.println(message);
+        System.exit(status);
     }
 }

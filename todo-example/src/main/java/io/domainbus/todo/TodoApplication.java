@@ -1,63 +1,181 @@
 package io.domainbus.todo;
 
+import io.domainbus.DeadLetterQueue;
 import io.domainbus.EventBus;
+import io.domainbus.EventCodec;
 import io.domainbus.SubscriptionOptions;
-import io.domainbus.todo.adapter.http.TodoApi;
+import io.domainbus.jackson.JacksonEventCodec;
+import io.domainbus.jdbc.JdbcStores;
+import io.domainbus.jdbc.JdbcSyncStore;
+import io.domainbus.jdbc.Outbox;
+import io.domainbus.sync.BatchApplied;
+import io.domainbus.sync.SyncEngine;
+import io.domainbus.sync.SyncFailed;
+import io.domainbus.todo.adapter.http.AskTheOrigin;
+import io.domainbus.todo.adapter.http.BacklogLimit;
+import io.domainbus.todo.adapter.http.BusApi;
+import io.domainbus.todo.adapter.http.ChangeFeedApi;
+import io.domainbus.todo.adapter.http.LiveEvents;
+import io.domainbus.todo.adapter.http.Metrics;
+import io.domainbus.todo.adapter.http.OriginApi;
+import io.domainbus.todo.adapter.http.Page;
+import io.domainbus.todo.adapter.http.ReadApi;
+import io.domainbus.todo.adapter.http.Routes;
 import io.domainbus.todo.adapter.http.WebServer;
-import io.domainbus.todo.adapter.memory.InMemoryAuditLog;
-import io.domainbus.todo.adapter.memory.InMemoryTodos;
-import io.domainbus.todo.adapter.notification.LoggingNotifier;
+import io.domainbus.todo.adapter.jdbc.Database;
+import io.domainbus.todo.adapter.jdbc.JdbcAuditLog;
+import io.domainbus.todo.adapter.jdbc.JdbcChangeFeed;
+import io.domainbus.todo.adapter.jdbc.JdbcTodos;
+import io.domainbus.todo.adapter.jdbc.JdbcView;
+import io.domainbus.todo.adapter.mirror.Mirror;
+import io.domainbus.todo.adapter.mirror.Strategy;
+import io.domainbus.todo.adapter.notification.BreakableNotifier;
 import io.domainbus.todo.application.Audit;
 import io.domainbus.todo.application.AuditLog;
+import io.domainbus.todo.application.NotificationSent;
 import io.domainbus.todo.application.Notifications;
-import io.domainbus.todo.application.Statistics;
-import io.domainbus.todo.application.TodoRepository;
 import io.domainbus.todo.application.TodoService;
 import io.domainbus.todo.domain.TodoEvent;
-import io.domainbus.todo.domain.TodoEvent.TodoCompleted;
+import io.domainbus.vertx.EventBusMetrics;
 import io.domainbus.vertx.VertxEventBus;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Vertx;
-import io.vertx.ext.web.Router;
+import io.vertx.core.VertxOptions;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The composition root: it builds the adapters, hands them to the use cases, and subscribes the handlers. */
 final class TodoApplication implements AutoCloseable {
-    private final Vertx vertx = Vertx.vertx();
-    private final EventBus bus = VertxEventBus.builder()
-            .vertx(vertx)
-            .publishTimeout(Duration.ofSeconds(2))
-            .build();
+    private static final EventCodec CODEC =
+            JacksonEventCodec.of(TodoEvent.class, NotificationSent.class, BatchApplied.class, SyncFailed.class);
 
-    /** Starts serving on loopback, and returns the port. */
-    int start(int port) {
-        TodoRepository todos = new InMemoryTodos(bus);
-        AuditLog auditLog = new InMemoryAuditLog();
-        AtomicReference<Statistics> statistics = new AtomicReference<>(Statistics.NONE);
+    /** Requests and each handler that writes get as many threads, so that the handlers keep up with the requests. */
+    private static final int THREADS = 4;
 
-        bus.subscribe(
-                TodoEvent.class,
-                SubscriptionOptions.named("statistics"),
-                event -> statistics.updateAndGet(counts -> counts.after(event)));
-        bus.subscribe(TodoEvent.class, SubscriptionOptions.named("audit"), new Audit(auditLog)::on);
-        bus.subscribe(
-                TodoCompleted.class,
-                SubscriptionOptions.named("notifications"),
-                new Notifications(new LoggingNotifier())::on);
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+    private final List<Routes> routes = new ArrayList<>(List.of(new Page()));
+    private final LiveEvents liveEvents = new LiveEvents();
+    private final URI address;
 
-        Router router = WebServer.router(vertx);
-        TodoApi.mount(router, new TodoService(todos, Clock.systemUTC()), todos, auditLog, statistics::get);
-        return vertx.createHttpServer()
-                .requestHandler(router)
-                .listen(port, "127.0.0.1")
-                .await()
-                .actualPort();
+    /** Starts, or throws {@link StartupException}. */
+    TodoApplication(Options options) {
+        InetSocketAddress socket = checkFree(options);
+        Database database = openDatabase(options.database());
+        closers.push(database::close);
+        Vertx vertx = Vertx.vertx(new VertxOptions().setWorkerPoolSize(THREADS));
+        closers.push(() -> vertx.close().await());
+
+        try {
+            if (options.mirror == null) {
+                startOrigin(vertx, database, options.maxBacklog);
+            } else {
+                startMirror(vertx, database, options.mirror, options.strategy());
+            }
+            WebServer server = new WebServer(vertx, socket, options.hostNames(), routes);
+            closers.push(server::close);
+            address = new URI("http", null, options.host, server.port(), null, null, null);
+        } catch (Exception e) {
+            close();
+            throw new StartupException("Cannot start", e);
+        }
     }
 
+    URI address() {
+        return address;
+    }
+
+    /** Stops the parts in reverse: requests, then the relay or the sync, then the bus, which drains. */
     @Override
-    public void close() {
-        bus.close();
-        vertx.close().await();
+    public synchronized void close() {
+        while (!closers.isEmpty()) {
+            closers.pop().run();
+        }
     }
+
+    private void startOrigin(Vertx vertx, Database database, long maxBacklog) {
+        JdbcStores stores = database.stores();
+        EventBus bus = startBus(vertx, stores.deadLetters());
+        AuditLog auditLog = new JdbcAuditLog(database);
+        AtomicBoolean broken = new AtomicBoolean();
+        ChangeFeedApi feed = new ChangeFeedApi(new JdbcChangeFeed(database));
+
+        // The outbox delivers at least once, and each handler has its own answer to a repeat.
+        Notifications notifications = new Notifications(new BreakableNotifier(broken::get), bus);
+        bus.register(notifications, options -> options.deduplicate(stores.processedEvents()));
+        SubscriptionOptions statistics = SubscriptionOptions.named("statistics").concurrency(THREADS);
+        stores.subscribe(bus, TodoEvent.class, statistics, JdbcView::count);
+        bus.register(new Audit(auditLog));
+        bus.register(feed);
+        Outbox outbox = stores.outbox();
+        closers.push(outbox.relayTo(bus)::close);
+
+        routes.add(new BacklogLimit(outbox::size, maxBacklog));
+        routes.add(new OriginApi(new TodoService(new JdbcTodos(database), Clock.systemUTC()), auditLog, broken));
+        routes.add(feed);
+        routes.add(new ReadApi(
+                new JdbcView(database),
+                () -> new Origin("origin", broken.get(), outbox.size(), feed.tails(), liveEvents.browsers())));
+    }
+
+    private void startMirror(Vertx vertx, Database database, URI origin, Strategy strategy) {
+        // A mirror rebuilds its view at each start, so its dead letters need not outlive it.
+        EventBus bus = startBus(vertx, DeadLetterQueue.inMemory());
+        SyncEngine engine = SyncEngine.builder(bus)
+                .store(JdbcSyncStore.of(database.stores()))
+                .retryDelay(Duration.ofMillis(500), Duration.ofSeconds(5))
+                .build();
+        closers.push(engine::close);
+        Mirror mirror = new Mirror(origin, strategy, engine, bus);
+
+        routes.add(new ReadApi(mirror, mirror::progress));
+        routes.add(new AskTheOrigin(origin));
+    }
+
+    /** Starts a bus, with all that watches it. */
+    private EventBus startBus(Vertx vertx, DeadLetterQueue deadLetters) {
+        EventBus bus = VertxEventBus.builder()
+                .vertx(vertx)
+                .deadLetters(deadLetters)
+                .observer(liveEvents)
+                .build();
+        closers.push(bus::close);
+        Metrics metrics = new Metrics(new PrometheusMeterRegistry(PrometheusConfig.DEFAULT));
+        new EventBusMetrics(bus).bindTo(metrics.registry());
+        bus.register(metrics);
+        bus.register(liveEvents);
+        routes.addAll(List.of(metrics, liveEvents, new BusApi(bus)));
+        return bus;
+    }
+
+    /** Finds out before anything has started, or any file has been made. */
+    private static InetSocketAddress checkFree(Options options) {
+        try (ServerSocket probe = new ServerSocket(options.port, 0, InetAddress.getByName(options.host))) {
+            return new InetSocketAddress(probe.getInetAddress(), options.port);
+        } catch (IOException e) {
+            throw new StartupException("Cannot listen on " + options.host + " port " + options.port, e);
+        }
+    }
+
+    private static Database openDatabase(String location) {
+        try {
+            return Database.open(location, CODEC);
+        } catch (RuntimeException e) {
+            // What follows the question mark may hold a password.
+            throw new StartupException("Cannot open the database " + location.replaceFirst("\\?.*", ""), e);
+        }
+    }
+
+    /** What the page shows of an origin. */
+    record Origin(String role, boolean notificationsBroken, long outboxBacklog, int followers, int browsers) {}
 }

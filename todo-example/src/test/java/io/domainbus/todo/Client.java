@@ -1,16 +1,22 @@
 package io.domainbus.todo;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import org.awaitility.core.ThrowingRunnable;
 
 /** Calls a running application as curl does: with no origin, and with bodies labelled as forms. */
 record Client(URI address) {
@@ -31,6 +37,47 @@ record Client(URI address) {
             assertThat(status).as(body).isEqualTo(expected);
             assertThat(json().path("message").asText()).contains(cause);
         }
+    }
+
+    /** A stream of server-sent events. */
+    record Events(InputStream body, BufferedReader lines) implements AutoCloseable {
+        JsonNode next() throws IOException {
+            return JSON.readTree(lines.lines()
+                    .filter(line -> line.startsWith("data: "))
+                    .findFirst()
+                    .orElseThrow()
+                    .substring("data: ".length()));
+        }
+
+        @Override
+        public void close() throws IOException {
+            body.close();
+        }
+    }
+
+    static void eventually(ThrowingRunnable assertions) {
+        await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(50))
+                .atMost(Duration.ofSeconds(40))
+                .untilAsserted(assertions);
+    }
+
+    Events events(String path) {
+        HttpRequest request = HttpRequest.newBuilder(address.resolve(path)).build();
+        InputStream body = HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofInputStream())
+                .join()
+                .body();
+        return new Events(body, new BufferedReader(new InputStreamReader(body, StandardCharsets.UTF_8)));
+    }
+
+    void breakNotifications(boolean broken) {
+        assertThat(send("PUT", "/api/notifications", "{\"broken\":" + broken + "}")
+                        .status())
+                .isEqualTo(200);
+    }
+
+    String text(String path) {
+        return send("GET", path, "").body();
     }
 
     /** Creates a todo, and returns its path. */

@@ -1,24 +1,20 @@
 package io.domainbus.todo;
 
+import static io.domainbus.todo.Client.eventually;
 import static io.domainbus.todo.Client.titled;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.net.URI;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AutoClose;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class TodoApiTest {
-    @AutoClose
-    private final TodoApplication application = new TodoApplication();
-
-    private final Client client = new Client(URI.create("http://127.0.0.1:" + application.start(0)));
-
+class TodoApiTest extends WithOrigin {
     @Test
     void aTodoLivesItsLifeAndTheHandlersReact() {
         String todo = client.create("Buy milk");
@@ -28,7 +24,7 @@ class TodoApiTest {
 
         assertThat(archived.toString()).endsWith("\"title\":\"Buy oat milk\",\"status\":\"ARCHIVED\",\"version\":4}");
         assertThat(client.get("/api/todos")).containsExactly(archived);
-        await().untilAsserted(() -> {
+        eventually(() -> {
             assertThat(client.get("/api/stats")).hasToString("{\"created\":1,\"completed\":1,\"archived\":1}");
             assertThat(client.get(todo + "/audit").findValuesAsText("type"))
                     .containsExactly("TodoCreated", "TodoTitleChanged", "TodoCompleted", "TodoArchived");
@@ -36,17 +32,20 @@ class TodoApiTest {
     }
 
     @Test
-    void racingChangesAllTakeEffectAndReachHandlersInVersionOrder() {
+    void racingChangesAllTakeEffectAndReachHandlersInVersionOrder() throws IOException {
         String todo = client.create("0");
-        IntStream.range(1, 40)
-                .mapToObj(i -> CompletableFuture.supplyAsync(
-                        () -> client.send("PATCH", todo, titled("" + i)), task -> new Thread(task).start()))
-                .toList()
-                .forEach(reply -> assertThat(reply.join().status()).isEqualTo(200));
+        eventually(() -> assertThat(
+                        client.get("/api/instance").get("outboxBacklog").asInt())
+                .isZero());
+        try (Client.Events events = client.events("/api/events")) {
+            assertThat(race(39, i -> client.send("PATCH", todo, titled("" + i))))
+                    .containsOnly(200);
 
-        await().untilAsserted(() -> assertThat(client.get(todo + "/audit").findValuesAsText("version"))
-                .isEqualTo(
-                        IntStream.rangeClosed(1, 40).mapToObj(String::valueOf).toList()));
+            for (int version = 2; version <= 40; version++) {
+                assertThat(events.next().at("/event/version").asInt()).isEqualTo(version);
+            }
+        }
+        eventually(() -> assertThat(client.get(todo + "/audit")).hasSize(40));
     }
 
     @Test
@@ -80,5 +79,86 @@ class TodoApiTest {
                     client.send("POST", "/api/todos", body.getBytes(charset)).json();
             assertThat(todo.path("title").asText()).isEqualTo(title);
         }
+    }
+
+    @Test
+    void aNulInTheAddressNeverReachesTheDatabase() {
+        client.post("/api/todos/a%00b/complete").isRefusal(400, "NUL");
+    }
+
+    @Test
+    void listsOldestFirstAndCanKeepToTheNewest() {
+        Stream.of("a", "b", "c").forEach(client::create);
+
+        assertThat(client.get("/api/todos").findValuesAsText("title")).containsExactly("a", "b", "c");
+        assertThat(client.get("/api/todos?last=2").findValuesAsText("title")).containsExactly("b", "c");
+        client.send("GET", "/api/todos?last=-1", "").isRefusal(400, "'last' must be a whole number");
+    }
+
+    @Test
+    void ofRacingCompletionsOneWins() {
+        String todo = client.create("Buy milk");
+
+        assertThat(race(16, i -> client.post(todo + "/complete")))
+                .containsOnly(200, 409)
+                .containsOnlyOnce(200);
+    }
+
+    @Test
+    void deadLettersSurviveARestartAndAreRedrivenOrDiscarded() {
+        String letters = "/api/subscriptions/notifications/dead-letters/";
+        client.breakNotifications(true);
+        String todo = client.create("Buy milk");
+        client.post(todo + "/complete");
+        client.post(todo + "/archive");
+        eventually(() -> assertThat(client.get("/api/bus").get("deadLetters").findValuesAsText("type"))
+                .containsExactly("TodoCompleted", "TodoArchived"));
+
+        restart();
+        client.breakNotifications(true);
+        client.post(letters + "redrive").isRefusal(503, "The notification service is down");
+        String first = client.get("/api/bus").at("/deadLetters/0/event/eventId").asText();
+        client.breakNotifications(false);
+        assertThat(client.send("DELETE", letters + first, "").status()).isEqualTo(200);
+
+        assertThat(client.get("/api/bus").get("deadLetters")).isEmpty();
+        assertThat(client.text("/metrics")).contains("todo_events_total{type=\"NotificationSent\"} 1.0");
+        client.send("DELETE", letters + first, "").isRefusal(404, first);
+        client.send("DELETE", letters + "first", "").isRefusal(400, "not an event id");
+        client.post("/api/subscriptions/nope/dead-letters/redrive").isRefusal(404, "'nope'");
+    }
+
+    @Test
+    void aFullBusRefusesChangesUntilItHasCaughtUp() {
+        restart("--max-backlog", "1");
+        List<String> todos = Stream.of("a", "b").map(client::create).toList();
+        client.breakNotifications(true);
+        todos.forEach(todo -> eventually(
+                () -> assertThat(client.post(todo + "/complete").status()).isEqualTo(200)));
+
+        eventually(() -> client.post("/api/todos/nope/archive").isRefusal(503, "The bus is full"));
+        client.breakNotifications(false);
+        eventually(() -> client.create("c"));
+    }
+
+    @Test
+    void reportsItsHealthAndItsMeters() {
+        client.create("Buy milk");
+
+        assertThat(client.get("/health")).hasToString("{\"status\":\"UP\"}");
+        eventually(() -> assertThat(client.text("/metrics"))
+                .contains("domainbus_handled_total{subscription=\"statistics\"} 1.0"));
+        assertThat(client.get("/api/bus").findValuesAsText("buffer"))
+                .contains("inline", "bounded", "dropping", "sliding");
+    }
+
+    private static List<Integer> race(int requests, IntFunction<Client.Reply> request) {
+        return IntStream.rangeClosed(1, requests)
+                .mapToObj(i -> CompletableFuture.supplyAsync(
+                        () -> request.apply(i).status(), task -> new Thread(task).start()))
+                .toList()
+                .stream()
+                .map(CompletableFuture::join)
+                .toList();
     }
 }

@@ -1,9 +1,12 @@
 package io.domainbus.todo.application;
 
 import io.domainbus.EventMetadata;
+import io.domainbus.EventSubscriber;
+import io.domainbus.Subscribe;
 import io.domainbus.todo.domain.TodoEvent;
 
-/** Records everything that happens to a todo. */
+/** Records all that happens to a todo. The log ignores a version that it has, so a redelivery does no harm. */
+@EventSubscriber(name = "audit", concurrency = 4)
 public final class Audit {
     private final AuditLog log;
 
@@ -11,7 +14,8 @@ public final class Audit {
         this.log = log;
     }
 
-    public void on(TodoEvent event) {
+    @Subscribe
+    void on(TodoEvent event) {
         EventMetadata about = event.metadata();
         String type = event.getClass().getSimpleName();
         log.append(

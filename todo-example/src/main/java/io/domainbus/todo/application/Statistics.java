@@ -9,11 +9,11 @@ import io.domainbus.todo.domain.TodoEvent.TodoCreated;
 public record Statistics(long created, long completed, long archived) {
     public static final Statistics NONE = new Statistics(0, 0, 0);
 
-    /** Returns these counts with the event counted. */
-    public Statistics after(TodoEvent event) {
+    /** Returns what an event adds. Adding is not idempotent, so each event must be added exactly once. */
+    public static Statistics of(TodoEvent event) {
         return new Statistics(
-                created + (event instanceof TodoCreated ? 1 : 0),
-                completed + (event instanceof TodoCompleted ? 1 : 0),
-                archived + (event instanceof TodoArchived ? 1 : 0));
+                event instanceof TodoCreated ? 1 : 0,
+                event instanceof TodoCompleted ? 1 : 0,
+                event instanceof TodoArchived ? 1 : 0);
     }
 }

@@ -35,6 +35,12 @@ public final class TodoService {
         return commit(() -> get(id).archive(clock));
     }
 
+    public Settings renameList(String title) {
+        Settings settings = new Settings(new Title(title).text());
+        todos.save(settings);
+        return settings;
+    }
+
     public Todo get(String id) {
         return todos.find(id).orElseThrow(() -> new UnknownTodoException(id));
     }

@@ -38,6 +38,11 @@ final class Json {
         return field(request, name, JsonNode::isTextual, "a string").textValue();
     }
 
+    /** Returns a boolean field of the request's body. */
+    static boolean flag(RoutingContext request, String name) {
+        return field(request, name, JsonNode::isBoolean, "true or false").booleanValue();
+    }
+
     private static JsonNode field(RoutingContext request, String name, Predicate<JsonNode> isValid, String kind) {
         JsonNode value = body(request).path(name);
         if (!isValid.test(value)) {

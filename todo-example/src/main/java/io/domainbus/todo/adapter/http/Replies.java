@@ -1,8 +1,9 @@
 package io.domainbus.todo.adapter.http;
 
-import io.domainbus.BufferFullException;
-import io.domainbus.BusClosedException;
+import io.domainbus.EventBusException;
+import io.domainbus.support.Failures;
 import io.domainbus.support.Text;
+import io.domainbus.todo.application.UnavailableException;
 import io.domainbus.todo.application.UnknownTodoException;
 import io.domainbus.todo.domain.InvalidTitleException;
 import io.domainbus.todo.domain.InvalidTransitionException;
@@ -32,37 +33,42 @@ final class Replies {
 
     static void failure(RoutingContext request) {
         Throwable error = request.failure();
-        if (error instanceof HttpException refusal) {
-            problem(request, refusal.getStatusCode(), refusal.getPayload());
+        if (request.response().closed() || request.response().headWritten()) {
+            request.request().connection().close();
+        } else if (error instanceof HttpException refusal) {
+            message(request, refusal.getStatusCode(), refusal.getPayload());
         } else if (error instanceof InvalidTitleException) {
-            problem(request, 400, error.getMessage());
+            message(request, 400, error.getMessage());
         } else if (error instanceof UnknownTodoException) {
-            problem(request, 404, error.getMessage());
+            message(request, 404, error.getMessage());
         } else if (error instanceof InvalidTransitionException) {
-            problem(request, 409, error.getMessage());
-        } else if (error instanceof BufferFullException || error instanceof BusClosedException) {
-            problem(request, 503, error.getMessage());
+            message(request, 409, error.getMessage());
+        } else if (error instanceof UnavailableException || error instanceof EventBusException) {
+            message(request, 503, error.getMessage());
         } else if (request.statusCode() == 413) {
-            problem(request, 413, "The body is over the limit of " + WebServer.BODY_LIMIT + " bytes");
+            message(request, 413, "The body is over the limit of " + WebServer.BODY_LIMIT + " bytes");
         } else if (request.statusCode() < 500) {
-            problem(request, request.statusCode(), describe(request));
+            unserved(request, request.statusCode());
         } else {
-            log.error(
-                    "{} {} failed",
-                    request.request().method(),
-                    Text.line(request.request().path()),
-                    error);
-            problem(request, 500, "The request failed; the server's log says why");
+            log.error("{} failed: {}", Text.line(describe(request)), Failures.stackTrace(error));
+            message(request, 500, "The request failed; the server's log says why");
         }
     }
 
-    static void problem(RoutingContext request, int status, @Nullable String message) {
+    /** Explains a refusal that is the router's own, such as that of an unknown path. */
+    static void unserved(RoutingContext request, int status) {
+        message(
+                request,
+                status,
+                request.response().setStatusCode(status).getStatusMessage() + ": " + describe(request));
+    }
+
+    static void message(RoutingContext request, int status, @Nullable String message) {
         send(request, status, Json.write(Map.of("message", String.valueOf(message))));
     }
 
     private static String describe(RoutingContext request) {
-        return "Cannot %s %s"
-                .formatted(request.request().method(), request.request().uri());
+        return request.request().method() + " " + request.request().uri();
     }
 
     private static void send(RoutingContext request, int status, String json) {

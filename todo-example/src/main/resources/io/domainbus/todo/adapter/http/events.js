@@ -1,0 +1,33 @@
+// The live stream.
+import {$, el, shortId} from './ui.js';
+
+const KEPT = 50;
+let stream;
+let arrived = [];
+
+/** Listens only while the tab is visible, since a browser has few connections to share among its tabs. */
+export function followEvents() {
+  stream?.close();
+  if (document.hidden) return;
+  stream = new EventSource('api/events');
+  stream.onerror = () => stream.readyState === EventSource.CLOSED && setTimeout(followEvents, 3000);
+  stream.onmessage = message => {
+    if (arrived.push(JSON.parse(message.data)) === 1) requestAnimationFrame(show);
+  };
+}
+
+function show() {
+  $('events').prepend(...arrived.slice(-KEPT).reverse().map(row));
+  [...$('events').children].slice(KEPT).forEach(old => old.remove());
+  arrived = [];
+  dispatchEvent(new Event('stale'));
+}
+
+function row({event, trouble, at}) {
+  const correlation = event.correlationId.slice(-6);
+  return el(trouble ? 'li.trouble' : 'li', {style: `--hue: ${parseInt(correlation, 16) % 360}`},
+    el('time', {}, new Date(at).toLocaleTimeString('en-GB')),
+    el('p', {title: `${shortId(event.aggregateId)} v${event.version}`},
+      el('strong', {}, event.type), ' ', trouble ? el('span.warn', {}, trouble) : el('bdi', {}, event.detail)),
+    el('code.pill', {title: `Correlation ${event.correlationId}`}, correlation));
+}
