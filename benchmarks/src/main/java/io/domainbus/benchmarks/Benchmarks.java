@@ -10,6 +10,7 @@ import io.domainbus.benchmarks.sync.SyncScale;
 import io.domainbus.benchmarks.wide.WideComparison;
 import io.domainbus.support.Failures;
 import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -38,8 +39,9 @@ public final class Benchmarks {
     }
 
     private static int explain(Exception error, CommandLine command, CommandLine.ParseResult parsed) {
-        boolean isBadInput = error instanceof IOException || error instanceof IllegalArgumentException;
-        command.getErr().println(isBadInput ? Failures.summary(error) : Failures.stackTrace(error));
+        boolean isBadInput =
+                List.of(IOException.class, IllegalArgumentException.class).contains(error.getClass());
+        command.getErr().println(isBadInput ? error.getMessage() : Failures.stackTrace(error));
         return 1;
     }
 }

@@ -88,15 +88,19 @@ public abstract class Comparison implements Callable<Integer> {
         List<Standings> results = new ArrayList<>();
         for (Workload workload : workloads) {
             results.add(race(workload, forks, jvms));
+            save(caption, results);
         }
-        String tables = Tables.markdown(caption, results);
-        System.out.print(tables);
+        System.out.print(Tables.markdown(caption, results));
+        return results.stream().allMatch(standings -> standings.failed().isEmpty()) ? 0 : 1;
+    }
+
+    /** Called after each workload, so that a run which is cut short keeps what it has measured. */
+    private void save(String caption, List<Standings> results) throws IOException {
         if (options.out != null) {
             Files.createDirectories(options.out);
-            Files.writeString(options.out.resolve(command.name() + ".md"), tables);
+            Files.writeString(options.out.resolve(command.name() + ".md"), Tables.markdown(caption, results));
             Files.writeString(options.out.resolve(command.name() + ".svg"), Chart.svg(results));
         }
-        return results.stream().allMatch(standings -> standings.failed().isEmpty()) ? 0 : 1;
     }
 
     private static Standings race(Workload workload, Forks forks, int jvms) throws IOException, InterruptedException {

@@ -51,6 +51,9 @@ final class Forks {
 
     /** Describes the machine and the measured JVMs. */
     String environment() throws IOException {
+        if (!Files.exists(options.jdk.resolve("release"))) {
+            throw new IllegalArgumentException("--jdk must name a JDK's home, but " + options.jdk + " is none");
+        }
         Properties release = new Properties();
         try (Reader in = Files.newBufferedReader(options.jdk.resolve("release"))) {
             release.load(in);
