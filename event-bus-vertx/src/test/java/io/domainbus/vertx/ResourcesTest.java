@@ -104,13 +104,13 @@ final class ResourcesTest extends BusScenario {
     }
 
     @Test
-    void anIdleBusKeepsNoTimer() {
+    void anIdleBusKeepsNoRecurringTimer() {
         SteppedVertx time = new SteppedVertx();
         try (EventBus bus = time.create(new BusSettings())) {
             subscribeInEveryWay(bus);
             bus.publishAll(events("a1", "b1"));
 
-            time.pass(ofSeconds(1));
+            time.pass(ofDays(2));
 
             assertThat(time.hasTimers()).isFalse();
         } finally {

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,6 +29,11 @@ final class SmallHeapTest {
     @ValueSource(strings = {"one at a time", "eight at a time", "async"})
     void tenMillionDistinctAggregatesPassThrough(String how, @TempDir Path folder) throws Exception {
         assertThat(outputOf(how, folder)).contains("handled " + AGGREGATES);
+    }
+
+    @Test
+    void aRunawayInlineCascadeIsRefusedWithoutFillingIt(@TempDir Path folder) throws Exception {
+        assertThat(outputOf("runaway", folder)).contains("refused by CascadeLimitException");
     }
 
     private static String outputOf(String job, Path folder) throws Exception {
