@@ -113,6 +113,7 @@ final class Buffer {
     @SuppressWarnings("NonAtomicVolatileUpdate") // written only under the admission lock
     void append(Share share) {
         share.appended = policy.kind() == Kind.DROPPING ? (int) Math.min(share.size, -excess()) : share.size;
+        share.position = inbox.tail();
         inbox.append(share.items, share.appended);
         if (share.appended < share.size) {
             turnedAway += share.size - share.appended;

@@ -28,6 +28,18 @@ final class Delivery {
         SETTLED
     }
 
+    /** Takes the slot of a delivery that was withdrawn in the inbox, so that its event can be collected. */
+    static final Delivery WITHDRAWN = new Delivery(
+            () -> {
+                throw new AssertionError("withdrawn");
+            },
+            null,
+            null);
+
+    static {
+        WITHDRAWN.state = State.SETTLED;
+    }
+
     final DomainEvent event;
     final @Nullable Captured context;
     final @Nullable Settlement settlement;

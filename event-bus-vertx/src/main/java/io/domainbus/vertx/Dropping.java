@@ -48,15 +48,19 @@ final class Dropping {
 
     void withdraw(Share share) {
         for (int i = share.appended - 1; i >= 0; i--) {
-            withdraw((Delivery) share.items[i]);
+            Delivery delivery = (Delivery) share.items[i];
+            if (delivery.state == State.IN_INBOX) {
+                buffer.inbox.set(share.position + i, Delivery.WITHDRAWN);
+                delivery.holdsPlace = true;
+                drop(delivery, null);
+            } else {
+                withdraw(delivery);
+            }
         }
     }
 
     void withdraw(Delivery delivery) {
-        if (delivery.state == State.IN_INBOX) {
-            delivery.holdsPlace = true; // it stays there, to be skipped
-            drop(delivery, null);
-        } else if (delivery.state == State.WAITING) {
+        if (delivery.state == State.WAITING) {
             drop(delivery, Deque::removeLastOccurrence);
         }
     }

@@ -96,6 +96,12 @@ final class Inbox {
         return requireNonNull(slots[(int) position & (slots.length - 1)]);
     }
 
+    /** Replaces an item that has not been taken. A resize may undo it. */
+    void set(long position, Object item) {
+        @Nullable Object[] slots = ring;
+        slots[(int) position & (slots.length - 1)] = item;
+    }
+
     /** Lets go of the items before a position. */
     void clearUpTo(long end) {
         @Nullable Object[] slots = ring;

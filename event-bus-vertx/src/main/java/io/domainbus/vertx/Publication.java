@@ -3,7 +3,6 @@ package io.domainbus.vertx;
 import io.domainbus.ContextPropagator.Captured;
 import io.domainbus.DomainEvent;
 import io.domainbus.InlineHandlerException;
-import io.domainbus.support.EventNames;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -213,12 +212,6 @@ final class Publication implements Comparable<Publication> {
             shares.forEach(share -> share.buffer.subscriber.withdraw(share));
             settlement.cancel();
         }
-    }
-
-    String describe() {
-        return events.length == 0
-                ? "an empty batch"
-                : EventNames.describe(events[0]) + (events.length > 1 ? " and " + (events.length - 1) + " more" : "");
     }
 
     @Override

@@ -32,7 +32,7 @@ final class Publisher {
     }
 
     void publish(DomainEvent event) {
-        Publication rest = begin(checked(event), true);
+        Publication rest = begin(checked(event), Patience.THREAD);
         if (rest != null) {
             waiting.block(rest);
         }
@@ -40,7 +40,7 @@ final class Publisher {
 
     void publishAll(List<? extends DomainEvent> list) {
         DomainEvent[] events = checked(list, false);
-        Publication rest = events.length == 1 ? begin(events[0], true) : begin(events, null);
+        Publication rest = events.length == 1 ? begin(events[0], Patience.THREAD) : begin(events, null);
         if (rest != null) {
             waiting.block(rest);
         }
@@ -48,36 +48,38 @@ final class Publisher {
 
     CompletionStage<Void> publishAsync(DomainEvent event) {
         try {
-            Publication rest = begin(checked(event), false);
+            Publication rest = begin(checked(event), Patience.STAGE);
             return rest == null ? Stages.DONE : waiting.untilAccepted(rest);
         } catch (EventBusException refusal) {
-            return waiting.refused(refusal);
+            return waiting.refused(refusal, event);
         }
     }
 
     CompletionStage<Void> publishAllAsync(List<? extends DomainEvent> list) {
+        DomainEvent[] events = checked(list, false);
         try {
-            Publication rest = begin(checked(list, false), null);
+            Publication rest = begin(events, null);
             return rest == null ? Stages.DONE : waiting.untilAccepted(rest);
         } catch (EventBusException refusal) {
-            return waiting.refused(refusal);
+            return waiting.refused(refusal, events);
         }
     }
 
     CompletionStage<Void> publishAndSettle(List<? extends DomainEvent> list) {
+        DomainEvent[] events = checked(list, true);
         try {
             Settlement settlement = new Settlement();
-            Publication rest = begin(checked(list, true), settlement);
+            Publication rest = begin(events, settlement);
             return rest == null
                     ? engine.replies.to(engine.caller().cascade().settled())
                     : waiting.untilSettled(rest, settlement);
         } catch (EventBusException refusal) {
-            return waiting.refused(refusal);
+            return waiting.refused(refusal, events);
         }
     }
 
     /** Does all that needs no waiting. Returns what is left to do, or null if the event is accepted. */
-    private @Nullable Publication begin(DomainEvent event, boolean maySpin) {
+    private @Nullable Publication begin(DomainEvent event, Patience patience) {
         if (listenedTo) {
             return begin(new DomainEvent[] {event}, null);
         }
@@ -103,15 +105,15 @@ final class Publisher {
         Captured context = contexts.capture();
         if (context == null
                 && !route.isEmpty()
-                && (admission.offer(routes, route, event) || (maySpin && offerAgain(routes, route, event)))) {
+                && (admission.offer(routes, route, event) || offerAgain(routes, route, event, patience))) {
             return null;
         }
         return new Publication(engine, new DomainEvent[] {event}, context, null, null);
     }
 
-    private boolean offerAgain(Routes routes, Route route, DomainEvent event) {
+    private boolean offerAgain(Routes routes, Route route, DomainEvent event, Patience patience) {
         for (Buffer buffer : route.queued) {
-            if (!waiting.spinForRoom(buffer, 1)) {
+            if (!waiting.spinForRoom(buffer, 1, patience)) {
                 return false;
             }
         }

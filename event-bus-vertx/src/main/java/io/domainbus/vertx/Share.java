@@ -10,6 +10,8 @@ final class Share {
     int size;
     /** How many of the items the buffer took; a dropping one may refuse the rest. */
     int appended;
+    /** The inbox position of the first item. */
+    long position;
 
     Share(Buffer buffer, Object[] items, int size) {
         this.buffer = buffer;

@@ -46,7 +46,10 @@ final class Threads {
 
     private void run(Executor executor, Runnable task) {
         try {
-            executor.execute(() -> subscriber.engine.caller().workFor(subscriber, task));
+            subscriber
+                    .engine
+                    .caller()
+                    .submit(executor, () -> subscriber.engine.caller().workFor(subscriber, task));
         } catch (RejectedExecutionException | OutOfMemoryError noThread) {
             if (!closed) {
                 subscriber.log.error("could not get a thread, and will try again", noThread);

@@ -24,17 +24,22 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Threads and time from Vert.x. It uses the interface that Vert.x offers its own modules, because the public one ties
  * timers and pools to whichever verticle happens to call, and runs blocking work in that caller's context.
  */
 final class VertxScheduler implements BusScheduler {
+    private static final Logger log = LoggerFactory.getLogger(VertxEventBus.class);
     /** Vert.x shares pools by name, also between buses, so each name gets a number. */
     private static final AtomicLong poolNumbers = new AtomicLong();
 
@@ -93,8 +98,12 @@ final class VertxScheduler implements BusScheduler {
     @Override
     public Registration schedule(Duration delay, Runnable task) {
         Runnable unlessClosed = () -> {
-            if (!closed) {
-                task.run();
+            try {
+                if (!closed) {
+                    task.run();
+                }
+            } catch (RuntimeException | Error failure) {
+                log.error("A timer's task failed", failure);
             }
         };
         try {
@@ -141,15 +150,38 @@ final class VertxScheduler implements BusScheduler {
     private final class Pool implements Workers {
         private final CloseableResource<WorkerPool> handle;
         private final Executor threads;
+        private final AtomicInteger tasks = new AtomicInteger();
+        private volatile int started = Integer.MAX_VALUE;
 
         Pool(CloseableResource<WorkerPool> handle) {
             this.handle = handle;
             threads = handle.get().executor();
+            if (threads instanceof ThreadPoolExecutor fixed) {
+                started = 1;
+                fixed.setCorePoolSize(1);
+            }
         }
 
         @Override
         public void execute(Runnable task) {
-            threads.execute(task);
+            int needed = tasks.incrementAndGet();
+            if (needed > started) {
+                grow((ThreadPoolExecutor) threads, needed);
+            }
+            threads.execute(() -> {
+                try {
+                    task.run();
+                } finally {
+                    tasks.decrementAndGet();
+                }
+            });
+        }
+
+        /** Left alone, a fixed pool starts a thread for each task until it is full, even if others are idle. */
+        private synchronized void grow(ThreadPoolExecutor fixed, int needed) {
+            int size = Math.max(started, needed);
+            fixed.setCorePoolSize(Math.min(size, fixed.getMaximumPoolSize()));
+            started = size;
         }
 
         @Override

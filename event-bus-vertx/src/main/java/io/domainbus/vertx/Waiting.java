@@ -1,8 +1,10 @@
 package io.domainbus.vertx;
 
 import io.domainbus.BusScheduler;
+import io.domainbus.DomainEvent;
 import io.domainbus.EventBusException;
 import io.domainbus.Registration;
+import io.domainbus.support.EventNames;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -25,8 +27,7 @@ final class Waiting {
 
     /** Returns once the events are accepted. */
     void block(Publication call) {
-        if (!admission.offer(call)
-                && !(call.allShares(share -> spinForRoom(share.buffer, share.size)) && admission.offer(call))) {
+        if (!offer(call, Patience.THREAD)) {
             admission.submit(call, scheduler.mayBlock() ? Patience.THREAD : Patience.NONE);
             await(call);
         }
@@ -51,22 +52,31 @@ final class Waiting {
         call.decided.join(); // whoever decided has let go of the lock, and is about to say so
     }
 
+    private boolean offer(Publication call, Patience patience) {
+        return admission.offer(call)
+                || (call.allShares(share -> spinForRoom(share.buffer, share.size, patience)) && admission.offer(call));
+    }
+
     /**
-     * Spares an outside publisher the cost of sleeping when a busy consumer is about to make room. Returns whether it
-     * is worth offering again.
+     * Spares an outside publisher the cost of waiting, for some microseconds, when a busy consumer is about to make room.
+     * Returns whether it is worth offering again.
      */
-    boolean spinForRoom(Buffer buffer, int events) {
+    boolean spinForRoom(Buffer buffer, int events, Patience patience) {
+        boolean mayPause = true;
         for (int round = 0; !buffer.seemsToHaveRoom(events); round++) {
-            if (round == SPINS
-                    || !buffer.isBounded()
-                    || (round == 0 && (!scheduler.mayBlock() || engine.caller().source != null))) {
+            if (!mayPause || round == SPINS || (round == 0 && !shouldSpin(buffer, patience))) {
                 return false;
             }
-            if (!Spin.pause()) {
-                return buffer.seemsToHaveRoom(events);
-            }
+            mayPause = Spin.pause();
         }
         return true;
+    }
+
+    /** A caller that does not sleep spins only if nobody waits yet, or a stuck buffer would slow each of its calls. */
+    private boolean shouldSpin(Buffer buffer, Patience patience) {
+        return buffer.isBounded()
+                && (patience == Patience.STAGE ? !buffer.wanted : scheduler.mayBlock())
+                && engine.caller().source == null;
     }
 
     CompletionStage<Void> untilAccepted(Publication call) {
@@ -89,14 +99,22 @@ final class Waiting {
         return reply(call, settlement.done);
     }
 
-    /** Returns a failed stage, and logs the refusal, since the caller may never look. */
-    CompletionStage<Void> refused(EventBusException refusal) {
-        engine.log.warn(() -> "refused an asynchronous call: " + refusal.getMessage());
+    CompletionStage<Void> refused(EventBusException refusal, DomainEvent... events) {
+        log(refusal, events);
         return CompletableFuture.failedFuture(refusal);
     }
 
+    /** The caller of a method that returns a stage may never look at it. */
+    private void log(RuntimeException refusal, DomainEvent[] events) {
+        engine.log.warn(() -> "refused %s%s: %s"
+                .formatted(
+                        events.length == 0 ? "an empty batch" : EventNames.describe(events[0]),
+                        events.length > 1 ? " and " + (events.length - 1) + " more" : "",
+                        refusal.getMessage()));
+    }
+
     private void submit(Publication call) {
-        if (admission.offer(call)) {
+        if (offer(call, Patience.STAGE)) {
             return;
         }
         admission.submit(call, Patience.STAGE);
@@ -108,7 +126,7 @@ final class Waiting {
             timer.close();
             RuntimeException refusal = call.refusal();
             if (refusal != null && !call.wasCancelled) {
-                engine.log.warn(() -> "refused " + call.describe() + ": " + refusal.getMessage());
+                log(refusal, call.events);
             }
         });
     }
