@@ -17,6 +17,8 @@
     <module>event-bus-sync</module>
     <module>event-bus-jackson</module>
     <module>event-bus-jdbc</module>
+    <module>local-kafka</module>
+    <module>event-bus-kafka</module>
     <module>benchmarks</module>
     <module>todo-example</module>
   </modules>
@@ -25,6 +27,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <kafka.version>4.4.0</kafka.version>
     <error-prone.version>2.42.0</error-prone.version>
     <error-prone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</error-prone.options>
   </properties>
@@ -73,6 +76,11 @@
         <artifactId>event-bus-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.domainbus</groupId>
+        <artifactId>local-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
 
       <dependency>
         <groupId>org.junit</groupId>
@@ -117,6 +125,11 @@
         <groupId>com.zaxxer</groupId>
         <artifactId>HikariCP</artifactId>
         <version>7.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

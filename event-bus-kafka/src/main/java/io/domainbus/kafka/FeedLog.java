@@ -1,0 +1,33 @@
+package io.domainbus.kafka;
+
+import io.domainbus.support.Failures;
+import io.domainbus.support.Text;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A feed's log lines, each of which says which feed it is. */
+final class FeedLog {
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaFeed.class);
+
+    private final String feed;
+
+    FeedLog(Topic topic, String group) {
+        feed = "Feed '" + Text.line(group) + "' of " + topic;
+    }
+
+    void info(String news) {
+        LOG.info("{} {}", feed, news);
+    }
+
+    void warn(String news) {
+        LOG.warn("{} {}", feed, news);
+    }
+
+    void warn(String news, Throwable cause) {
+        LOG.warn("{} {}: {}", feed, news, Failures.summary(cause));
+    }
+
+    void error(String news, Throwable cause) {
+        LOG.error("{} {}: {}", feed, news, Failures.stackTrace(cause));
+    }
+}

@@ -1,0 +1,213 @@
+package io.domainbus.kafka;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.domainbus.BusClosedException;
+import io.domainbus.EventBus;
+import io.domainbus.EventBusException;
+import io.domainbus.EventCodec;
+import io.domainbus.support.Checks;
+import io.domainbus.support.Text;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One Kafka topic of domain events: a publisher that writes to it, and feeds that hand it to a bus. Each event is a
+ * CloudEvent in binary mode, keyed by its aggregate id. Safe to use from any thread.
+ */
+public final class KafkaEvents implements AutoCloseable {
+    private final Topic topic;
+    private final int maxInFlight;
+
+    @GuardedBy("this")
+    private final List<KafkaFeed> feeds = new ArrayList<>();
+
+    @GuardedBy("this")
+    private @Nullable KafkaPublisher publisher;
+
+    @GuardedBy("this")
+    private boolean closed;
+
+    private KafkaEvents(Topic topic, int maxInFlight) {
+        this.topic = topic;
+        this.maxInFlight = maxInFlight;
+    }
+
+    /** Returns a builder, which needs the servers, the topic and a codec. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /**
+     * Returns the topic's publisher, the same one each time. It does not wait for the broker.
+     *
+     * @throws EventBusException if the Kafka client rejects its settings
+     * @throws BusClosedException if this is closed
+     */
+    public synchronized KafkaPublisher publisher() {
+        checkOpen();
+        if (publisher == null) {
+            publisher = new KafkaPublisher(topic);
+        }
+        return publisher;
+    }
+
+    /**
+     * Joins a consumer group, and hands this instance's share of the topic to the bus. It starts at once and does not
+     * wait for the broker, so subscribe first. A new group starts from the earliest record.
+     *
+     * @param group the same on all instances of a service, which must also share their dead-letter queue
+     * @throws IllegalStateException if the bus has no subscription, or its dead-letter queue is not durable
+     * @throws EventBusException if the Kafka client rejects its settings
+     * @throws BusClosedException if this or the bus is closed
+     */
+    public synchronized KafkaFeed feed(String group, EventBus bus) {
+        checkOpen();
+        KafkaFeed feed = new KafkaFeed(topic, Checks.notBlank(group, "group"), Checks.notNull(bus, "bus"), maxInFlight);
+        feeds.removeIf(KafkaFeed::hasEnded);
+        feeds.add(feed);
+        return feed;
+    }
+
+    /** Closes the feeds, then gives the publisher up to 30 s to finish the calls that it has taken. */
+    @Override
+    public void close() {
+        List<KafkaFeed> open;
+        synchronized (this) {
+            closed = true;
+            open = List.copyOf(feeds);
+        }
+        open.forEach(KafkaFeed::stop);
+        open.forEach(KafkaFeed::close);
+        KafkaPublisher started = startedPublisher();
+        if (started != null) {
+            started.close();
+        }
+    }
+
+    private synchronized @Nullable KafkaPublisher startedPublisher() {
+        return publisher;
+    }
+
+    @GuardedBy("this")
+    private void checkOpen() {
+        if (closed) {
+            throw new BusClosedException("The connection to " + topic + " is closed");
+        }
+    }
+
+    /** Collects the settings. A Kafka setting that would break a guarantee is refused by name, at the call. */
+    public static final class Builder {
+        private static final Pattern TOPIC_NAME = Pattern.compile("(?!\\.\\.?$)[a-zA-Z0-9._-]{1,249}");
+
+        private ClientSettings settings = ClientSettings.NONE;
+        private @Nullable String topic;
+        private @Nullable EventCodec codec;
+        private @Nullable URI source;
+        private Predicate<String> skippable = type -> false;
+        private int maxInFlight = 1024;
+
+        private Builder() {}
+
+        /** Sets the brokers to ask first, as {@code host:port} with commas between. */
+        @CanIgnoreReturnValue
+        public Builder bootstrapServers(String servers) {
+            return property(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, Checks.notBlank(servers, "bootstrapServers"));
+        }
+
+        @CanIgnoreReturnValue
+        public Builder topic(String name) {
+            if (!TOPIC_NAME.matcher(Checks.notNull(name, "topic")).matches()) {
+                throw new IllegalArgumentException(
+                        "topic must be 1 to 249 letters, digits, '.', '_' and '-', but is '" + Text.line(name) + "'");
+            }
+            topic = name;
+            return this;
+        }
+
+        @CanIgnoreReturnValue
+        public Builder codec(EventCodec codec) {
+            this.codec = Checks.notNull(codec, "codec");
+            return this;
+        }
+
+        /** Sets the CloudEvents {@code source} of what is published. Default: a slash and the topic's name. */
+        @CanIgnoreReturnValue
+        public Builder source(URI source) {
+            Checks.notBlank(Checks.notNull(source, "source").toString(), "source");
+            this.source = source;
+            return this;
+        }
+
+        /** Makes feeds count and skip each record whose type the codec does not know. Default: it is a dead letter. */
+        @CanIgnoreReturnValue
+        public Builder skipUnknownTypes() {
+            return skipUnknownTypes(type -> true);
+        }
+
+        /** As {@link #skipUnknownTypes()}, but only for the unknown types that match. */
+        @CanIgnoreReturnValue
+        public Builder skipUnknownTypes(Predicate<String> types) {
+            skippable = Checks.notNull(types, "types");
+            return this;
+        }
+
+        /** Sets how many unsettled events a feed may have on its bus. Default: 1,024, a default buffer's capacity. */
+        @CanIgnoreReturnValue
+        public Builder maxInFlight(int events) {
+            maxInFlight = Checks.atLeast(1, events, "maxInFlight");
+            return this;
+        }
+
+        /** Passes a setting, such as {@code security.protocol}, to both the producer and the consumers. */
+        @CanIgnoreReturnValue
+        public Builder property(String name, Object value) {
+            return producerProperty(name, value).consumerProperty(name, value);
+        }
+
+        /** Passes each entry of a map or a {@link java.util.Properties}, as {@link #property} does. */
+        @CanIgnoreReturnValue
+        public Builder properties(Map<?, ?> properties) {
+            Checks.notNull(properties, "properties").forEach((name, value) -> property(name.toString(), value));
+            return this;
+        }
+
+        @CanIgnoreReturnValue
+        public Builder producerProperty(String name, Object value) {
+            settings = settings.withProducer(name, value);
+            return this;
+        }
+
+        @CanIgnoreReturnValue
+        public Builder consumerProperty(String name, Object value) {
+            settings = settings.withConsumer(name, value);
+            return this;
+        }
+
+        /**
+         * Opens no connection yet.
+         *
+         * @throws IllegalStateException if the servers, the topic or the codec are missing
+         */
+        public KafkaEvents build() {
+            String servers = required(settings.servers(), "bootstrapServers");
+            String name = required(topic, "topic");
+            RecordFormat format = new RecordFormat(
+                    name, source != null ? source.toASCIIString() : "/" + name, required(codec, "codec"), skippable);
+            return new KafkaEvents(new Topic(name, servers, settings, format), maxInFlight);
+        }
+
+        private static <T> T required(@Nullable T value, String method) {
+            if (value == null) {
+                throw new IllegalStateException("KafkaEvents needs " + method + "(…)");
+            }
+            return value;
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package io.domainbus.kafka;
+
+import io.domainbus.EventBus;
+import io.domainbus.Feed;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * One instance's membership of a consumer group. It hands the records of its partitions to a bus, in order for each
+ * aggregate, and commits an offset only when every record before it is settled. Safe to use from any thread.
+ *
+ * <p>It has two threads, which are not daemons: one polls and decodes, and one publishes, so inline handlers run there.
+ * It rides out a broker's absence and any other error with back-off and a log line, and closes itself when its bus has.
+ */
+public final class KafkaFeed implements AutoCloseable {
+    private final EventBus bus;
+    private final Backlog backlog;
+    private final Poller poller;
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+    KafkaFeed(Topic topic, String group, EventBus bus, int maxInFlight) {
+        this.bus = bus;
+        FeedLog log = new FeedLog(topic, group);
+        backlog = new Backlog(maxInFlight, System::nanoTime);
+        Feed feed = bus.attachFeed();
+        try {
+            poller = new Poller(topic, group, feed, backlog, log);
+        } catch (RuntimeException badSettings) {
+            feed.close();
+            throw badSettings;
+        }
+        start("publish", group, new Courier(feed, backlog, log));
+        start("poll", group, () -> {
+            try (feed) {
+                poller.run();
+            } finally {
+                backlog.close();
+                ended.complete(null);
+            }
+        });
+    }
+
+    /** Returns the present figures, without asking the broker. */
+    public Stats stats() {
+        return backlog.stats();
+    }
+
+    /**
+     * Leaves the group. The events already on the bus get 2 s to settle; those that have not started by then are
+     * withdrawn, for the partition's next owner. The stage completes once the offsets are committed and the group is left,
+     * or the broker has been waited for in vain, for 5 s each. The bus stays open.
+     */
+    public CompletionStage<Void> closeAsync() {
+        stop();
+        return ended.minimalCompletionStage();
+    }
+
+    /** As {@link #closeAsync}, and waits, except on an event loop. */
+    @Override
+    public void close() {
+        stop();
+        if (bus.scheduler().mayBlock()) {
+            ended.join();
+        }
+    }
+
+    void stop() {
+        poller.stop();
+    }
+
+    boolean hasEnded() {
+        return ended.isDone();
+    }
+
+    private static void start(String role, String group, Runnable work) {
+        Thread thread = new Thread(work, "domainbus-kafka-" + role + "-" + group);
+        thread.setDaemon(false);
+        thread.start();
+    }
+
+    /**
+     * What a feed has and has done. The counts are of this feed alone, and include records that it was given again.
+     *
+     * @param partitions those assigned to this instance now
+     * @param paused those of them that are not being read, since enough of their events are waiting
+     * @param pending events that are read and not yet settled
+     * @param settled events that every subscription has handled, dropped or stored as a dead letter
+     * @param undecodable those of the settled that could not be decoded
+     * @param skipped records of unknown types that were passed over, as asked
+     */
+    public record Stats(
+            Set<Integer> partitions, Set<Integer> paused, long pending, long settled, long undecodable, long skipped) {}
+}

@@ -1,0 +1,128 @@
+package io.domainbus.kafka;
+
+import io.domainbus.BusClosedException;
+import io.domainbus.kafka.Call.Run;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The publisher's thread. It owns the producer, whose {@code send} may block, and completes the callers' stages, so that
+ * no continuation runs on the producer's network thread. It ends when the queue is closed and empty.
+ */
+final class Sender {
+    private final Topic topic;
+    private final SendQueue queue;
+    private final Thread thread;
+    /** Null from when one has broken until the next is needed. Others read it only to abort it. */
+    private volatile @Nullable Producer<String, byte[]> producer;
+
+    private volatile boolean aborted;
+
+    Sender(Topic topic) {
+        this.topic = topic;
+        queue = new SendQueue(topic.toString(), System::nanoTime);
+        producer = topic.newProducer();
+        thread = new Thread(this::run, "domainbus-kafka-publisher-" + topic.name());
+        thread.setDaemon(true); // as the producer's own thread is
+        thread.start();
+    }
+
+    void submit(Call call) {
+        if (!queue.add(call)) {
+            call.announce();
+        }
+    }
+
+    boolean isCurrentThread() {
+        return thread.equals(Thread.currentThread());
+    }
+
+    /** Lets the calls that were taken finish, and fails those that have not by the end of the grace. */
+    void close(Duration grace) {
+        queue.close();
+        if (isCurrentThread()) {
+            return;
+        }
+        try {
+            thread.join(grace.toMillis());
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        aborted = true;
+        dropProducer();
+    }
+
+    private void run() {
+        while (awaitWork()) {
+            Run run = queue.pollReady();
+            if (run != null) {
+                send(run);
+            }
+            for (Call call = queue.pollEnded(); call != null; call = queue.pollEnded()) {
+                call.announce();
+            }
+            Thread.interrupted(); // a continuation's interrupt must not fail another caller's send
+        }
+        dropProducer();
+    }
+
+    private boolean awaitWork() {
+        try {
+            return queue.awaitWork();
+        } catch (InterruptedException stray) {
+            return true;
+        }
+    }
+
+    private void send(Run run) {
+        AtomicBoolean reported = new AtomicBoolean(); // a send that throws may call back as well
+        Callback outcome = (stored, failure) -> {
+            if (!reported.getAndSet(true)) {
+                report(run, failure);
+            }
+        };
+        try {
+            var unused = producer().send(run.nextRecord(), outcome);
+        } catch (RuntimeException broken) {
+            outcome.onCompletion(null, broken);
+            // A producer stays broken after some errors, such as a failed login, even when their cause is gone.
+            dropProducer();
+        }
+    }
+
+    private void report(Run run, @Nullable Exception failure) {
+        if (failure == null) {
+            queue.stored(run);
+            return;
+        }
+        queue.failed(run, failure);
+        if (isCurrentThread() && !(failure instanceof RecordTooLargeException)) {
+            queue.failReady(failure); // send itself gave up on the broker, and would wait as long for each of them
+        }
+    }
+
+    private Producer<String, byte[]> producer() {
+        if (aborted) {
+            throw new BusClosedException("The publisher closed first");
+        }
+        Producer<String, byte[]> current = producer;
+        if (current == null) {
+            current = topic.newProducer();
+            producer = current;
+        }
+        return current;
+    }
+
+    /** Fails the records that the producer still has. */
+    private void dropProducer() {
+        Producer<String, byte[]> current = producer;
+        producer = null;
+        if (current != null) {
+            current.close(Duration.ZERO);
+        }
+    }
+}

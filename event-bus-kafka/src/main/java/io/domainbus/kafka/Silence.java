@@ -1,0 +1,49 @@
+package io.domainbus.kafka;
+
+import java.time.Duration;
+import java.util.Objects;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.Metric;
+import org.jspecify.annotations.Nullable;
+
+/** Says when the brokers have stopped answering. To its caller, a consumer without a broker only seems to be idle. */
+final class Silence {
+    private static final Duration FIRST_WARNING = Duration.ofSeconds(10);
+    private static final Duration BETWEEN_WARNINGS = Duration.ofMinutes(1);
+
+    private final Consumer<?, ?> consumer;
+    private final FeedLog log;
+    private @Nullable Object answers = 0.0;
+    private long lastHeard = System.nanoTime();
+    private int warnings;
+
+    Silence(Consumer<?, ?> consumer, FeedLog log) {
+        this.consumer = consumer;
+        this.log = log;
+    }
+
+    void check() {
+        Object total = countAnswers();
+        Duration quiet = Duration.ofNanos(System.nanoTime() - lastHeard);
+        if (!Objects.equals(total, answers)) {
+            if (warnings > 0) {
+                log.info("has heard from a broker again");
+            }
+            answers = total;
+            lastHeard = System.nanoTime();
+            warnings = 0;
+        } else if (quiet.compareTo(FIRST_WARNING.plus(BETWEEN_WARNINGS.multipliedBy(warnings))) >= 0) {
+            warnings++;
+            log.warn("has had no answer from a broker for " + quiet.toSeconds() + " s, and keeps trying");
+        }
+    }
+
+    private @Nullable Object countAnswers() {
+        return consumer.metrics().values().stream()
+                .filter(metric -> metric.metricName().name().equals("response-total")
+                        && metric.metricName().group().equals("consumer-metrics"))
+                .map(Metric::metricValue)
+                .findAny()
+                .orElse(null);
+    }
+}

@@ -1,0 +1,43 @@
+package io.domainbus.kafka;
+
+import io.domainbus.EventBusException;
+import io.domainbus.support.Failures;
+import io.domainbus.support.Text;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** Where the events are, how to connect to it, and how they are written there. */
+record Topic(String name, String servers, ClientSettings settings, RecordFormat format) {
+    Producer<String, byte[]> newProducer() {
+        return client(
+                () -> new KafkaProducer<>(settings.producer(), new StringSerializer(), new ByteArraySerializer()));
+    }
+
+    Consumer<String, byte[]> newConsumer(String group) {
+        return client(() ->
+                new KafkaConsumer<>(settings.consumer(group), new StringDeserializer(), new ByteArrayDeserializer()));
+    }
+
+    private <T> T client(Supplier<T> constructor) {
+        try {
+            return constructor.get();
+        } catch (KafkaException failure) {
+            // The outer message is only "Failed to construct kafka consumer".
+            Throwable reason = failure.getCause() != null ? failure.getCause() : failure;
+            throw new EventBusException("Cannot make a client for " + this + ": " + Failures.summary(reason), failure);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "topic '" + name + "' at " + Text.line(servers);
+    }
+}

@@ -1,0 +1,220 @@
+package io.domainbus.kafka;
+
+import static io.domainbus.SubscriptionOptions.named;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.domainbus.EventBus;
+import io.domainbus.EventHandler;
+import io.domainbus.RetryPolicy;
+import io.domainbus.Subscription;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.clients.consumer.RangeAssignor;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class RebalanceTest extends BrokerTest {
+    private final Queue<Step> first = new ConcurrentLinkedQueue<>();
+    private final Queue<Step> second = new ConcurrentLinkedQueue<>();
+
+    static List<Map<String, Object>> protocols() {
+        return List.of(
+                Map.of("heartbeat.interval.ms", 100),
+                Map.of("heartbeat.interval.ms", 100, "partition.assignment.strategy", RangeAssignor.class.getName()),
+                Map.of("group.protocol", "consumer"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("protocols")
+    void instancesJoinAndLeaveUnderLoadWithEachAggregateInOrder(Map<String, Object> protocol) throws Exception {
+        createTopic(4);
+        Queue<Step> handled = new ConcurrentLinkedQueue<>();
+        List<Step> published = new ArrayList<>();
+        KafkaPublisher publisher = kafka().publisher();
+        Runnable oneMoreRound = () -> {
+            int version = published.size() / 100 + 1;
+            List<Step> round = Step.rounds(100, version, version);
+            publisher.publishAll(round);
+            published.addAll(round);
+        };
+
+        KafkaFeed old = feed(builder().properties(protocol), bus(handled::add));
+        eventually(() -> {
+            oneMoreRound.run();
+            assertThat(old.stats().settled()).isPositive();
+        });
+        KafkaFeed young = feed(builder().properties(protocol), bus(handled::add));
+        eventually(() -> {
+            oneMoreRound.run();
+            assertThat(young.stats().settled()).isPositive();
+        });
+        var left = old.closeAsync();
+        eventually(() -> {
+            oneMoreRound.run();
+            assertThat(left).isCompleted();
+            assertThat(young.stats().partitions()).hasSize(4);
+        });
+
+        eventually(() -> assertThat(committed()).isEqualTo(published.size()));
+        assertSameOrderPerAggregate(handled.stream().distinct().toList(), published);
+    }
+
+    @Test
+    void aFeedThatClosesWithABacklogLeavesNothingToRepeat() throws Exception {
+        createTopic(1);
+        List<Step> events = Step.rounds(7, 1, 300);
+        append(events);
+        KafkaFeed old = feed(builder().maxInFlight(20), bus(event -> {
+            if (first.size() == 500) {
+                gate.await();
+            }
+            first.add(event);
+        }));
+        eventually(() -> assertThat(first).hasSize(500));
+
+        var left = old.closeAsync();
+        eventually(() -> assertThat(old.stats().pending()).isLessThan(100));
+        gate.countDown();
+        left.toCompletableFuture().join();
+        feed(bus(first::add));
+
+        eventually(() -> assertThat(committed()).isEqualTo(2100));
+        assertThat(old.stats().settled()).isLessThan(600);
+        assertSameOrderPerAggregate(first, events);
+    }
+
+    @Test
+    void aRevokedPartitionWithdrawsWhatHasNotStarted() throws Exception {
+        createTopic(2);
+        List<Step> events = Step.rounds(20, 1, 1);
+        publish(events);
+        EventBus blocked = bus(event -> {
+            first.add(event);
+            gate.await();
+        });
+        KafkaFeed old = feed(blocked);
+        eventually(() -> assertThat(subscription(blocked).stats().accepted()).isEqualTo(20));
+        eventually(() -> assertThat(first).hasSize(1));
+
+        KafkaFeed young = feed(bus(second::add));
+        eventually(() -> assertThat(young.stats().partitions()).hasSize(1));
+        gate.countDown();
+        eventually(() -> assertThat(committed()).isEqualTo(20));
+
+        List<Step> kept =
+                events.stream().filter(event -> isIn(old, event.aggregateId())).toList();
+        Step running = first.remove();
+        assertThat(first)
+                .containsExactlyInAnyOrderElementsOf(
+                        kept.stream().filter(event -> !event.equals(running)).toList());
+        assertThat(second).hasSize(20 - kept.size()).doesNotContainAnyElementsOf(kept);
+    }
+
+    @Test
+    void aMemberThatWasThrownOutWithdrawsItsEventsAndGetsThemAgain() throws Exception {
+        createTopic(1);
+        List<Step> events = Step.rounds(5, 1, 3);
+        append(events);
+        EventBus blocked = bus(event -> {
+            first.add(event);
+            gate.await();
+        });
+        feed(blocked);
+        eventually(() -> assertThat(subscription(blocked).stats().accepted()).isEqualTo(5));
+        eventually(() -> assertThat(first).hasSize(1));
+
+        broker.admin()
+                .removeMembersFromConsumerGroup(group, new RemoveMembersFromConsumerGroupOptions())
+                .all()
+                .get();
+
+        eventually(() -> assertThat(subscription(blocked).stats().dropped()).isEqualTo(4));
+        gate.countDown();
+        eventually(() -> assertThat(committed()).isEqualTo(15));
+        assertThat(first.remove()).as("the one that was running is repeated").isEqualTo(events.get(0));
+        assertSameOrderPerAggregate(first, events);
+    }
+
+    @Test
+    void anAggregateParkedOnOneInstanceStaysParkedWhenItsPartitionMoves() throws Exception {
+        createTopic(2);
+        AtomicBoolean broken = new AtomicBoolean(true);
+        KafkaFeed old = feed(bus(event -> {
+            if (broken.get()) {
+                throw new IllegalStateException("not yet");
+            }
+            first.add(event);
+        }));
+        // The second bus starts now, so it can learn of the dead letters only when it gains a partition.
+        EventBus heir = bus(second::add);
+        KafkaFeed young = feed(heir);
+        eventually(() -> assertThat(List.of(old, young))
+                .allMatch(feed -> feed.stats().partitions().size() == 1));
+        List<String> ids = aggregatesOf(old);
+        String parked = ids.get(0);
+        publish(List.of(Step.of(parked, 1), Step.of(parked, 2)));
+        eventually(() -> assertThat(committed()).isEqualTo(2));
+
+        old.close();
+        publish(List.of(Step.of(parked, 3), Step.of(ids.get(1), 1)));
+
+        eventually(() -> assertThat(committed()).isEqualTo(4));
+        assertThat(second).map(Step::aggregateId).containsExactly(ids.get(1));
+        subscription(heir).redrive(parked).toCompletableFuture().join();
+        assertThat(second).map(Step::aggregateVersion).containsExactly(1L, 1L, 2L, 3L);
+        assertThat(first).isEmpty();
+    }
+
+    @Test
+    void aRedriveAskedOfAnyInstanceRunsOnTheOneThatHasThePartition() throws Exception {
+        createTopic(2);
+        AtomicBoolean broken = new AtomicBoolean(true);
+        KafkaFeed owner = feed(bus(event -> {
+            if (broken.get()) {
+                throw new IllegalStateException("not yet");
+            }
+            first.add(event);
+        }));
+        EventBus other = bus(second::add);
+        KafkaFeed bystander = feed(other);
+        eventually(() -> assertThat(List.of(owner, bystander))
+                .allMatch(feed -> feed.stats().partitions().size() == 1));
+        Step event = Step.of(aggregatesOf(owner).get(0), 1);
+        publish(List.of(event));
+        eventually(() -> assertThat(other.deadLetters().size()).isOne());
+
+        broken.set(false);
+        subscription(other).redrive(event.aggregateId()).toCompletableFuture().join();
+
+        assertThat(first).containsExactly(event);
+        assertThat(second).isEmpty();
+    }
+
+    private EventBus bus(EventHandler<Step> handler) {
+        EventBus bus = bus();
+        bus.subscribe(Step.class, named("steps").retry(RetryPolicy.none()), handler);
+        return bus;
+    }
+
+    private static Subscription subscription(EventBus bus) {
+        return bus.subscription("steps").orElseThrow();
+    }
+
+    private static List<String> aggregatesOf(KafkaFeed feed) {
+        return IntStream.range(0, 20)
+                .mapToObj(i -> "a" + i)
+                .filter(id -> isIn(feed, id))
+                .toList();
+    }
+
+    private static boolean isIn(KafkaFeed feed, String aggregateId) {
+        return feed.stats().partitions().contains(RecordFormat.partitionOf(aggregateId, 2));
+    }
+}

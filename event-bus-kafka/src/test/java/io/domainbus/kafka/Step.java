@@ -1,0 +1,36 @@
+package io.domainbus.kafka;
+
+import io.domainbus.DomainEvent;
+import io.domainbus.EventCodec;
+import io.domainbus.EventMetadata;
+import io.domainbus.EventName;
+import io.domainbus.jackson.JacksonEventCodec;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The tests' event. */
+@EventName("test.step")
+record Step(EventMetadata metadata, String note) implements DomainEvent {
+    static final EventCodec CODEC = JacksonEventCodec.of(Step.class);
+
+    static Step of(String aggregateId, long version) {
+        return of(aggregateId, version, 0);
+    }
+
+    static Step of(String aggregateId, long version, int noteLength) {
+        return new Step(EventMetadata.of(aggregateId, version), "x".repeat(noteLength));
+    }
+
+    /** Returns versions {@code from} to {@code to} of the aggregates "a0", "a1" and so on, round by round. */
+    static List<Step> rounds(int aggregates, int from, int to) {
+        return IntStream.rangeClosed(from, to)
+                .boxed()
+                .flatMap(version -> IntStream.range(0, aggregates).mapToObj(i -> of("a" + i, version)))
+                .toList();
+    }
+
+    /** Returns "a0:1" for version 1 of "a0". */
+    static String label(DomainEvent event) {
+        return event.aggregateId() + ":" + event.aggregateVersion();
+    }
+}
