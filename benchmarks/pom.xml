@@ -108,6 +108,16 @@
       <artifactId>spring-batch-core</artifactId>
       <version>6.1.0</version>
     </dependency>
+
+    <!-- Kafka -->
+    <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-kafka</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>local-kafka</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

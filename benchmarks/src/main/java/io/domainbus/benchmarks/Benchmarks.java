@@ -1,6 +1,7 @@
 package io.domainbus.benchmarks;
 
 import io.domainbus.benchmarks.feed.Replay;
+import io.domainbus.benchmarks.kafka.KafkaComparison;
 import io.domainbus.benchmarks.memory.MemoryComparison;
 import io.domainbus.benchmarks.memory.VirtualThreadsComparison;
 import io.domainbus.benchmarks.sync.SyncComparison;
@@ -28,6 +29,7 @@ import picocli.CommandLine.Command;
             SyncFeed.class,
             WideComparison.class,
             VirtualThreadsComparison.class,
+            KafkaComparison.class,
         })
 public final class Benchmarks {
     private Benchmarks() {}
