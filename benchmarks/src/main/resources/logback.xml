@@ -5,6 +5,7 @@
       <pattern>%level %logger{20}: %message%n%exception{3}</pattern>
     </encoder>
   </appender>
+  <logger name="org.apache.kafka" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="console"/>
   </root>

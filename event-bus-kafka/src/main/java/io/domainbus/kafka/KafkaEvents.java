@@ -9,6 +9,7 @@ import io.domainbus.EventCodec;
 import io.domainbus.support.Checks;
 import io.domainbus.support.Text;
 import java.net.URI;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KafkaEvents implements AutoCloseable {
     private final Topic topic;
-    private final int maxInFlight;
+    private final FeedSettings feedSettings;
 
     @GuardedBy("this")
     private final List<KafkaFeed> feeds = new ArrayList<>();
@@ -34,9 +35,9 @@ public final class KafkaEvents implements AutoCloseable {
     @GuardedBy("this")
     private boolean closed;
 
-    private KafkaEvents(Topic topic, int maxInFlight) {
+    private KafkaEvents(Topic topic, FeedSettings feedSettings) {
         this.topic = topic;
-        this.maxInFlight = maxInFlight;
+        this.feedSettings = feedSettings;
     }
 
     /** Returns a builder, which needs the servers, the topic and a codec. */
@@ -69,13 +70,14 @@ public final class KafkaEvents implements AutoCloseable {
      */
     public synchronized KafkaFeed feed(String group, EventBus bus) {
         checkOpen();
-        KafkaFeed feed = new KafkaFeed(topic, Checks.notBlank(group, "group"), Checks.notNull(bus, "bus"), maxInFlight);
+        KafkaFeed feed =
+                new KafkaFeed(topic, Checks.notBlank(group, "group"), Checks.notNull(bus, "bus"), feedSettings);
         feeds.removeIf(KafkaFeed::hasEnded);
         feeds.add(feed);
         return feed;
     }
 
-    /** Closes the feeds, then gives the publisher up to 30 s to finish the calls that it has taken. */
+    /** Closes the feeds, then waits up to 30 s for the publisher to finish the calls that it has taken. */
     @Override
     public void close() {
         List<KafkaFeed> open;
@@ -112,6 +114,7 @@ public final class KafkaEvents implements AutoCloseable {
         private @Nullable URI source;
         private Predicate<String> skippable = type -> false;
         private int maxInFlight = 1024;
+        private Duration grace = Duration.ofSeconds(2);
 
         private Builder() {}
 
@@ -165,6 +168,16 @@ public final class KafkaEvents implements AutoCloseable {
             return this;
         }
 
+        /**
+         * Sets how long a feed that gives up a partition waits for the events that are on its bus. Those not settled by
+         * then come again, to the next owner. The group's rebalance waits as well. Default: 2 s.
+         */
+        @CanIgnoreReturnValue
+        public Builder handoverGrace(Duration limit) {
+            grace = Checks.notNegative(limit, "handoverGrace");
+            return this;
+        }
+
         /** Passes a setting, such as {@code security.protocol}, to both the producer and the consumers. */
         @CanIgnoreReturnValue
         public Builder property(String name, Object value) {
@@ -200,7 +213,7 @@ public final class KafkaEvents implements AutoCloseable {
             String name = required(topic, "topic");
             RecordFormat format = new RecordFormat(
                     name, source != null ? source.toASCIIString() : "/" + name, required(codec, "codec"), skippable);
-            return new KafkaEvents(new Topic(name, servers, settings, format), maxInFlight);
+            return new KafkaEvents(new Topic(name, servers, settings, format), new FeedSettings(maxInFlight, grace));
         }
 
         private static <T> T required(@Nullable T value, String method) {

@@ -19,13 +19,13 @@ public final class KafkaFeed implements AutoCloseable {
     private final Poller poller;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
-    KafkaFeed(Topic topic, String group, EventBus bus, int maxInFlight) {
+    KafkaFeed(Topic topic, String group, EventBus bus, FeedSettings settings) {
         this.bus = bus;
         FeedLog log = new FeedLog(topic, group);
-        backlog = new Backlog(maxInFlight, System::nanoTime);
+        backlog = new Backlog(settings.maxInFlight(), System::nanoTime);
         Feed feed = bus.attachFeed();
         try {
-            poller = new Poller(topic, group, feed, backlog, log);
+            poller = new Poller(() -> new Member(topic, group, settings.grace(), feed, backlog, log), feed, log);
         } catch (RuntimeException badSettings) {
             feed.close();
             throw badSettings;
@@ -47,9 +47,9 @@ public final class KafkaFeed implements AutoCloseable {
     }
 
     /**
-     * Leaves the group. The events already on the bus get 2 s to settle; those that have not started by then are
-     * withdrawn, for the partition's next owner. The stage completes once the offsets are committed and the group is left,
-     * or the broker has been waited for in vain, for 5 s each. The bus stays open.
+     * Leaves the group. The events already on the bus get the {@linkplain KafkaEvents.Builder#handoverGrace grace} to
+     * settle; those that have not started by then are withdrawn, for the partition's next owner. The stage completes once
+     * the offsets are committed and the group is left, for each of which an absent broker gets 5 s. The bus stays open.
      */
     public CompletionStage<Void> closeAsync() {
         stop();

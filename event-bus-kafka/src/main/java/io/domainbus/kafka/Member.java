@@ -23,10 +23,10 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
 
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration POLL_WHILE_PAUSED = Duration.ofMillis(10);
-    private static final Duration GRACE = Duration.ofSeconds(2);
     private static final Duration BROKER_PATIENCE = Duration.ofSeconds(5);
 
     private final Topic topic;
+    private final Duration grace;
     private final Consumer<String, byte[]> consumer;
     private final Feed feed;
     private final Backlog backlog;
@@ -38,8 +38,9 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     private Claim claim = new Claim(Set.of(), 1);
     private long turns;
 
-    Member(Topic topic, String group, Feed feed, Backlog backlog, FeedLog log) {
+    Member(Topic topic, String group, Duration grace, Feed feed, Backlog backlog, FeedLog log) {
         this.topic = topic;
+        this.grace = grace;
         this.feed = feed;
         this.backlog = backlog;
         this.log = log;
@@ -82,7 +83,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         List<Partition> leaving = remove(revoked);
         leaving.forEach(Partition::cutOff);
         try {
-            backlog.awaitSettled(leaving.stream().map(each -> each.share).toList(), GRACE);
+            backlog.awaitSettled(leaving.stream().map(each -> each.share).toList(), grace);
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }

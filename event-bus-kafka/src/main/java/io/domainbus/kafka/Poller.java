@@ -29,10 +29,10 @@ final class Poller implements Runnable {
     private final CountDownLatch stopped = new CountDownLatch(1);
 
     /** Makes the first consumer at once, so that bad settings are the caller's to hear of. */
-    Poller(Topic topic, String group, Feed feed, Backlog backlog, FeedLog log) {
+    Poller(Supplier<Member> members, Feed feed, FeedLog log) {
         this.feed = feed;
         this.log = log;
-        members = () -> new Member(topic, group, feed, backlog, log);
+        this.members = members;
         first = members.get();
     }
 

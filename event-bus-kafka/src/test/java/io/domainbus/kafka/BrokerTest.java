@@ -209,7 +209,10 @@ abstract class BrokerTest {
         @Override
         public void beforeAll(ExtensionContext context) throws Exception {
             if (broker == null) {
-                broker = LocalKafka.start(Map.of("auto.create.topics.enable", "false"));
+                broker = LocalKafka.start(Map.of(
+                        "auto.create.topics.enable", "false",
+                        "group.consumer.heartbeat.interval.ms", "200",
+                        "group.consumer.min.heartbeat.interval.ms", "200"));
                 context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL).put(LocalKafka.class, broker);
             }
         }

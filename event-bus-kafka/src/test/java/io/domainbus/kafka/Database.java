@@ -10,7 +10,7 @@ import java.sql.SQLException;
 
 /** One instance's connections to the SQLite file that a service's instances share. */
 final class Database implements AutoCloseable {
-    private final HikariDataSource pool;
+    final HikariDataSource pool;
 
     Database(Path folder) {
         HikariConfig config = new HikariConfig();

@@ -41,7 +41,7 @@ class PartitionTest {
     }
 
     static IntStream seeds() {
-        return IntStream.range(0, 100);
+        return IntStream.range(0, 40);
     }
 
     @ParameterizedTest

@@ -14,6 +14,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.consumer.RangeAssignor;
 import org.junit.jupiter.api.Test;
@@ -71,7 +72,7 @@ class RebalanceTest extends BrokerTest {
         createTopic(1);
         List<Step> events = Step.rounds(7, 1, 300);
         append(events);
-        KafkaFeed old = feed(builder().maxInFlight(20), bus(event -> {
+        KafkaFeed old = feed(builder().maxInFlight(20).handoverGrace(PATIENCE), bus(event -> {
             if (first.size() == 500) {
                 gate.await();
             }
@@ -195,6 +196,22 @@ class RebalanceTest extends BrokerTest {
 
         assertThat(first).containsExactly(event);
         assertThat(second).isEmpty();
+    }
+
+    @Test
+    void partitionsThatAreAddedLaterAreReadFromTheirStart() throws Exception {
+        createTopic(1);
+        KafkaFeed feed = feed(builder().property("metadata.max.age.ms", 200), bus(first::add));
+        eventually(() -> assertThat(feed.stats().partitions()).hasSize(1));
+
+        broker.admin()
+                .createPartitions(Map.of(topic, NewPartitions.increaseTo(3)))
+                .all()
+                .get();
+        publish(Step.rounds(20, 1, 1));
+
+        eventually(() -> assertThat(feed.stats().partitions()).hasSize(3));
+        eventually(() -> assertThat(first).hasSize(20));
     }
 
     private EventBus bus(EventHandler<Step> handler) {

@@ -55,21 +55,18 @@ class SecureConnectionTest extends BrokerTest {
         assertThat(log).noneMatch(line -> line.contains("mistyped"));
     }
 
-    private KafkaEvents connect(LocalKafka secure, String keys, String password) {
-        return builder()
-                .bootstrapServers(secure.servers())
-                .properties(Map.of(
-                        "security.protocol",
-                        "SASL_SSL",
-                        "sasl.mechanism",
-                        "PLAIN",
-                        "sasl.jaas.config",
-                        LOGIN + "username=\"service\" password=\"" + password + "\";",
-                        "ssl.truststore.location",
-                        keys,
-                        "ssl.truststore.password",
-                        STORE_PASSWORD))
-                .build();
+    private KafkaEvents connect(LocalKafka secure, String trustStore, String password) {
+        KafkaEvents.Builder builder = builder().bootstrapServers(secure.servers());
+        String login = LOGIN + "username=\"service\" password=\"" + password + "\";";
+        String trustStorePassword = STORE_PASSWORD;
+        // The example in docs/kafka.md.
+        builder.property("security.protocol", "SASL_SSL")
+                .property("sasl.mechanism", "PLAIN")
+                .property("sasl.jaas.config", login)
+                .property("ssl.truststore.location", trustStore)
+                .property("ssl.truststore.password", trustStorePassword)
+                .producerProperty("compression.type", "gzip");
+        return builder.build();
     }
 
     private String makeKeys() throws Exception {
