@@ -87,9 +87,10 @@ final class Watchdog {
         return soonest;
     }
 
-    /** Never for longer than the timeout, so that an attempt that starts meanwhile is seen before its deadline. */
+    /** A worker may start an attempt at any time, so then it is never for longer than the timeout. */
     private void arm(long untilDeadline) {
-        long longest = timeout != null ? timeout.toNanos() : TICK_NANOS;
-        timer = lanes.later(Duration.ofNanos(Math.min(longest, untilDeadline)), this::tick);
+        long tick = timeout != null ? Math.min(TICK_NANOS, timeout.toNanos()) : TICK_NANOS;
+        long delay = lanes.dispatcher.hasWorkers() ? Math.min(tick, untilDeadline) : untilDeadline;
+        timer = lanes.later(Duration.ofNanos(delay), this::tick);
     }
 }
