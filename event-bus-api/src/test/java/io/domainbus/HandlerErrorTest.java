@@ -49,6 +49,16 @@ class HandlerErrorTest {
         assertThat(describe(error).stackTrace()).contains("Caused by: java.io.IOException: disk full");
     }
 
+    @Test
+    void aLongChainOfCausesStillShowsItsRoot() {
+        Throwable error = new IOException("disk full");
+        for (int layer = 0; layer < 20; layer++) {
+            error = new IllegalStateException("layer " + layer, error);
+        }
+
+        assertThat(describe(error).stackTrace()).contains("layer 19", "disk full");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"", "x"})
     void aMessageIsNeverCutThroughACharacter(String prefix) {

@@ -4,6 +4,7 @@ import static io.domainbus.BufferPolicy.bounded;
 import static io.domainbus.SubscriptionOptions.named;
 import static io.domainbus.contract.Events.event;
 import static io.domainbus.contract.Events.label;
+import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -125,6 +126,22 @@ final class LoggingTest extends BusScenario {
                 .singleElement()
                 .asString()
                 .contains("mail", refused.eventId().toString()));
+    }
+
+    @Test
+    void aCallRefusedByAClosingBusIsLoggedByItsEventToo() {
+        bus().subscribeAll(named("inline").inline(), event -> {});
+        bus().subscribeAll(probe.hold("x0")::handle);
+        publish("x0");
+        bus().closeAsync(ofDays(1));
+        DomainEvent refused = event("a1");
+
+        bus().publishAsync(refused);
+
+        assertThat(lines)
+                .singleElement()
+                .asString()
+                .contains("closed", refused.eventId().toString());
     }
 
     @Test

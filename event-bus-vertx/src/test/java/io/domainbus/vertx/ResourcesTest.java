@@ -1,9 +1,11 @@
 package io.domainbus.vertx;
 
+import static io.domainbus.BufferPolicy.bounded;
 import static io.domainbus.BufferPolicy.sliding;
 import static io.domainbus.SubscriptionOptions.named;
 import static io.domainbus.contract.Events.event;
 import static io.domainbus.contract.Events.events;
+import static io.domainbus.contract.Events.series;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -66,6 +68,17 @@ final class ResourcesTest extends BusScenario {
 
         await(mail.closeAsync(Duration.ZERO));
         eventually(() -> assertThat(newThreads("mail")).isEmpty());
+    }
+
+    @Test
+    void eventsThatComeOneAtATimeDoNotStartAThreadEach() {
+        bus().subscribeAll(named("mail").concurrency(1_000), probe::handle);
+
+        for (DomainEvent event : series("a", 1, 200)) {
+            await(bus().publishAndSettle(List.of(event)));
+        }
+
+        assertThat(newThreads("mail")).hasSizeLessThan(50);
     }
 
     @Test
@@ -148,6 +161,23 @@ final class ResourcesTest extends BusScenario {
         idle();
 
         assertCollected(published);
+    }
+
+    @Test
+    void aWithdrawnEventIsNotRetainedBehindAStuckHandler() {
+        bus().subscribeAll(named("mail").buffer(bounded(4)), probe.hold("x0")::handle);
+        publish("x0");
+        awaitStarted(probe, "x0");
+
+        List<WeakReference<DomainEvent>> withdrawn = series("a", 1, 100).stream()
+                .map(each -> weakly(
+                        each,
+                        event -> bus().publishAndSettle(List.of(event))
+                                .toCompletableFuture()
+                                .cancel(false)))
+                .toList();
+
+        assertCollected(withdrawn);
     }
 
     private static WeakReference<DomainEvent> weakly(DomainEvent event, Consumer<DomainEvent> publish) {

@@ -9,10 +9,13 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.EventBus;
+import io.domainbus.Subscription;
+import io.domainbus.SubscriptionStats;
 import io.domainbus.contract.BusScenario;
 import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Placed;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -99,6 +102,17 @@ final class SuppliedExecutorTest extends BusScenario {
         bus.publishAll(events("a1", "a2"));
 
         assertThat(undelivered(await(bus.closeAsync(ofMillis(10))))).containsExactly("a1", "a2");
+    }
+
+    @Test
+    void oneThatRunsTasksOnTheCallerDoesNotOverflowTheStack() {
+        EventBus bus = busOn(Runnable::run);
+        Subscription mail = bus.subscribeAll(event -> {});
+
+        bus.publishAll(Collections.nCopies(500_000, event("a1")));
+
+        await(bus.whenIdle());
+        assertThat(mail.stats()).isEqualTo(new SubscriptionStats(500_000, 500_000, 0, 0, 0, 0, 0));
     }
 
     @Test
