@@ -1,9 +1,6 @@
 package io.domainbus.vertx;
 
 import io.domainbus.Registration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** What a bus knows of one thread. Only that thread touches it. */
@@ -22,8 +19,8 @@ final class Caller {
     @Nullable
     Cascade cascade;
 
-    private boolean submitting;
-    private final List<Runnable> postponed = new ArrayList<>(0);
+    /** Whether it is inside a supplied executor's {@code execute}. */
+    boolean submitting;
 
     Caller(long number) {
         this.number = number;
@@ -40,32 +37,13 @@ final class Caller {
         return cascade;
     }
 
-    void submit(Executor executor, Runnable task) {
-        submitting = true;
-        try {
-            executor.execute(task);
-        } finally {
-            submitting = false;
-        }
-    }
-
     /** Runs a subscription's task, with none of the MDC that the thread has inherited or been left with. */
     void workFor(Subscriber subscriber, Runnable task) {
-        if (submitting && source == subscriber) {
-            postponed.add(
-                    task); // a supplied executor is running it on the caller, where each turn would nest in the last
-            return;
-        }
-        submitting = false;
         Subscriber outer = source;
-        int outerPostponed = postponed.size();
         Registration mdc = Contexts.enterMdc(null);
         source = subscriber;
         try {
             task.run();
-            while (postponed.size() > outerPostponed) {
-                postponed.remove(outerPostponed).run();
-            }
         } finally {
             source = outer;
             mdc.close();

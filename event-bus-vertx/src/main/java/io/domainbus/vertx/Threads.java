@@ -22,7 +22,12 @@ final class Threads {
     Threads(Subscriber subscriber, Handler.Kind kind) {
         this.subscriber = subscriber;
         this.kind = kind;
-        shared = isLoop() ? subscriber.engine.scheduler.loop() : subscriber.engine.settings.executor();
+        Executor supplied = subscriber.engine.settings.executor();
+        if (isLoop()) {
+            shared = subscriber.engine.scheduler.loop();
+        } else {
+            shared = supplied == null ? null : task -> offTheCaller(supplied, task);
+        }
         handlerPool = new Pool(subscriber.name(), subscriber.options.concurrency());
         storePool = new Pool("store", 1);
     }
@@ -46,15 +51,29 @@ final class Threads {
 
     private void run(Executor executor, Runnable task) {
         try {
-            subscriber
-                    .engine
-                    .caller()
-                    .submit(executor, () -> subscriber.engine.caller().workFor(subscriber, task));
+            executor.execute(() -> subscriber.engine.caller().workFor(subscriber, task));
         } catch (RejectedExecutionException | OutOfMemoryError noThread) {
             if (!closed) {
                 subscriber.log.error("could not get a thread, and will try again", noThread);
                 subscriber.engine.scheduler.schedule(AFTER_REJECTION, () -> run(executor, task));
             }
+        }
+    }
+
+    /** An executor may run a task on the caller, which is a publisher or an event loop. The own pool takes that task. */
+    private void offTheCaller(Executor supplied, Runnable task) {
+        Caller caller = subscriber.engine.caller();
+        caller.submitting = true;
+        try {
+            supplied.execute(() -> {
+                if (subscriber.engine.caller().submitting) {
+                    handlerPool.execute(task);
+                } else {
+                    task.run();
+                }
+            });
+        } finally {
+            caller.submitting = false;
         }
     }
 

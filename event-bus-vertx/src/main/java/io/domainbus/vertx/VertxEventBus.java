@@ -184,7 +184,8 @@ public final class VertxEventBus implements EventBus {
 
         /**
          * Runs blocking handlers on this executor, such as one of virtual threads, which the bus never closes.
-         * Subscriptions are then only as isolated as it has threads. Default: a worker pool for each subscription.
+         * Subscriptions are then only as isolated as it has threads. A task that it runs on the calling thread
+         * moves to a worker pool. Default: a worker pool for each subscription.
          */
         public Builder executor(Executor executor) {
             this.executor = Checks.notNull(executor, "executor");
