@@ -117,13 +117,13 @@ final class ResourcesTest extends BusScenario {
     }
 
     @Test
-    void anIdleBusKeepsNoRecurringTimer() {
+    void anIdleBusKeepsNoTimer() {
         SteppedVertx time = new SteppedVertx();
         try (EventBus bus = time.create(new BusSettings())) {
             subscribeInEveryWay(bus);
             bus.publishAll(events("a1", "b1"));
 
-            time.pass(ofDays(2));
+            time.pass(ofSeconds(1));
 
             assertThat(time.hasTimers()).isFalse();
         } finally {
