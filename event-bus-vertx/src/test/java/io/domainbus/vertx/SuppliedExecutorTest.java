@@ -14,6 +14,7 @@ import io.domainbus.SubscriptionStats;
 import io.domainbus.contract.BusScenario;
 import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Placed;
+import io.vertx.core.Context;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Queue;
@@ -113,6 +114,19 @@ final class SuppliedExecutorTest extends BusScenario {
 
         await(bus.whenIdle());
         assertThat(mail.stats()).isEqualTo(new SubscriptionStats(500_000, 500_000, 0, 0, 0, 0, 0));
+    }
+
+    @Test
+    void oneThatRunsTasksOnTheCallerDoesNotPutARetryOnAnEventLoop() {
+        EventBus bus = busOn(Runnable::run);
+        Queue<Boolean> onLoop = new ConcurrentLinkedQueue<>();
+        probe.failTimes("a1", 1).onEach(event -> onLoop.add(Context.isOnEventLoopThread()));
+        bus.subscribeAll(named("mail").retry(QUICKLY), probe::handle);
+
+        bus.publish(event("a1"));
+
+        await(bus.whenIdle());
+        assertThat(onLoop).containsExactly(false, false);
     }
 
     @Test
