@@ -77,7 +77,7 @@ final class Cascade {
         if (settled == null) {
             return outer;
         }
-        Settlement settlement = outer != null ? outer : new Settlement();
+        Settlement settlement = outer != null ? outer : new Settlement(false);
         Stages.pipe(failure == null ? settlement.done : CompletableFuture.failedStage(failure), settled);
         return settlement;
     }

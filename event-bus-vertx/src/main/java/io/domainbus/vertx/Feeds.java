@@ -101,7 +101,7 @@ final class Feeds implements DurableDeadLetterQueue.Owner {
         }
     }
 
-    private static IllegalStateException noSubscription() {
+    static IllegalStateException noSubscription() {
         return new IllegalStateException("The bus has no subscription, so the events would be lost: subscribe first");
     }
 
@@ -124,9 +124,7 @@ final class Feeds implements DurableDeadLetterQueue.Owner {
             if (!attached.contains(this)) {
                 return CompletableFuture.failedFuture(new BusClosedException("The feed or its bus is closed"));
             }
-            return subscribers.noneReceives()
-                    ? CompletableFuture.failedFuture(noSubscription())
-                    : bus.publishAndSettle(events);
+            return bus.publishAndSettle(events);
         }
 
         @Override

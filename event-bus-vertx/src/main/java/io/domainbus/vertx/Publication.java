@@ -159,6 +159,10 @@ final class Publication implements Comparable<Publication> {
 
     /** Appends every share, with or without room. Under the admission lock. */
     void accept() {
+        if (settlement != null && settlement.needsSubscription && plannedFor != null && plannedFor.isEmpty()) {
+            refuse(Feeds::noSubscription);
+            return;
+        }
         for (Share share : shares) {
             if (settlement != null) {
                 settlement.expect(share.size);

@@ -65,10 +65,10 @@ final class Publisher {
         }
     }
 
-    CompletionStage<Void> publishAndSettle(List<? extends DomainEvent> list) {
+    CompletionStage<Void> publishAndSettle(List<? extends DomainEvent> list, Settlement settlement) {
         DomainEvent[] events = checked(list, true);
         try {
-            Settlement settlement = new Settlement();
+
             Publication rest = begin(events, settlement);
             return rest == null
                     ? engine.replies.to(engine.caller().cascade().settled())

@@ -12,6 +12,13 @@ final class Settlement {
     /** Newest first. Filled before the caller has the stage to cancel. */
     private final Deque<Runnable> withdrawals = new ArrayDeque<>(0);
 
+    /** Whether the call must fail on a bus with no subscription, since its source would take that for delivery. */
+    final boolean needsSubscription;
+
+    Settlement(boolean needsSubscription) {
+        this.needsSubscription = needsSubscription;
+    }
+
     void expect(int deliveries) {
         open.addAndGet(deliveries);
     }

@@ -81,7 +81,7 @@ public final class VertxEventBus implements EventBus {
 
     @Override
     public CompletionStage<Void> publishAndSettle(List<? extends DomainEvent> events) {
-        return publisher.publishAndSettle(events);
+        return publisher.publishAndSettle(events, new Settlement(false));
     }
 
     @Override
@@ -128,7 +128,7 @@ public final class VertxEventBus implements EventBus {
 
     @Override
     public Feed attachFeed() {
-        return engine.feeds.attach(this);
+        return engine.feeds.attach(events -> publisher.publishAndSettle(events, new Settlement(true)));
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.domainbus.vertx;
 import io.domainbus.BusScheduler;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBusException;
+import io.domainbus.InlineHandlerException;
 import io.domainbus.Registration;
 import io.domainbus.support.EventNames;
 import java.time.Duration;
@@ -85,7 +86,12 @@ final class Waiting {
             return Stages.DONE;
         }
         CompletableFuture<Void> accepted = new CompletableFuture<>();
-        Stages.whenDone(call.decided, never -> Stages.end(accepted, call.failure()));
+        Stages.whenDone(call.decided, never -> {
+            if (call.failure() instanceof InlineHandlerException failure) {
+                engine.log.error("failed an asynchronous call", failure);
+            }
+            Stages.end(accepted, call.failure());
+        });
         return reply(call, accepted);
     }
 

@@ -129,6 +129,19 @@ final class LoggingTest extends BusScenario {
     }
 
     @Test
+    void anInlineFailureOfAnAsyncCallIsLoggedToo() {
+        bus().subscribeAll(named("totals").inline(), probe.fail("a1")::handle);
+        DomainEvent failing = event("a1");
+
+        bus().publishAsync(failing);
+
+        assertThat(lines)
+                .singleElement()
+                .asString()
+                .contains("totals", failing.eventId().toString());
+    }
+
+    @Test
     void aCallRefusedByAClosingBusIsLoggedByItsEventToo() {
         bus().subscribeAll(named("inline").inline(), event -> {});
         bus().subscribeAll(probe.hold("x0")::handle);
