@@ -1,6 +1,8 @@
 package io.domainbus.sync;
 
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 public interface CollectionView<T> {
     Optional<T> get(String id);
+
+    /** Returns the values of those ids that exist, such as a {@link BatchApplied}'s, in the order given. */
+    Map<String, T> getAll(Collection<String> ids);
 
     long size();
 

@@ -1,6 +1,8 @@
 package io.domainbus.sync;
 
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -62,6 +64,11 @@ final class Handles {
         @Override
         public Optional<T> get(String id) {
             return view.get(id);
+        }
+
+        @Override
+        public Map<String, T> getAll(Collection<String> ids) {
+            return view.getAll(ids);
         }
 
         @Override

@@ -94,6 +94,7 @@ final class Host<T> {
     /** Ends the threads, and returns how many replicas had not finished. */
     int release() {
         List<Replica<T>> unfinished = stopAdmitting();
+        unfinished.removeIf(replica -> replica.finished().isDone());
         // Last first, so that none begins because the one before it has finished.
         Collections.reverse(unfinished);
         unfinished.forEach(Replica::abandon);

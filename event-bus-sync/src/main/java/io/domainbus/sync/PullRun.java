@@ -6,8 +6,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class PullRun<T> extends Run<T> {
     private final Reader.Pull<T> reader;
 
-    /** The steps not yet written, plus one while the reader wants another. Past the limit, that wish is waiting. */
-    private final AtomicInteger claims = new AtomicInteger();
+    /** How many more steps may be read; -1 while the next request waits for room. */
+    private final AtomicInteger room = new AtomicInteger(ReadAhead.LEAST);
 
     PullRun(Reader.Pull<T> reader, Outlet<T> outlet) {
         super(outlet);
@@ -16,7 +16,7 @@ final class PullRun<T> extends Run<T> {
 
     @Override
     void proceed() {
-        if (claims.incrementAndGet() <= READ_AHEAD) {
+        if (room.getAndDecrement() > 0) {
             requests.make(this::read);
         }
     }
@@ -24,7 +24,8 @@ final class PullRun<T> extends Run<T> {
     @Override
     void written(Step<T> step) {
         reader.written(step);
-        if (claims.getAndDecrement() > READ_AHEAD) {
+        int regained = readAhead.regain(step.entities().size());
+        if (regained > 0 && room.getAndAdd(regained) < 0) {
             requests.make(this::read);
         }
     }

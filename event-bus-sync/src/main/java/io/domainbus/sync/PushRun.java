@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Follows a stream, asking for one more item as each is written. It holds no thread: items are taken on the
+ * Follows a stream, asking for more items as they are written. It holds no thread: items are taken on the
  * publisher's. The subscription is cancelled once, unless the stream ended by itself.
  */
 final class PushRun<T, I> extends Run<T> implements Flow.Subscriber<I> {
@@ -58,10 +58,11 @@ final class PushRun<T, I> extends Run<T> implements Flow.Subscriber<I> {
     void written(Step<T> step) {
         lastActive = scheduler.nanoTime();
         unwritten.decrementAndGet();
+        int regained = readAhead.regain(step.entities().size());
         requests.signal(() -> {
             Flow.Subscription open = subscription.get();
-            if (open != null) {
-                open.request(1);
+            if (open != null && regained > 0) {
+                open.request(regained);
             }
         });
     }
@@ -91,7 +92,7 @@ final class PushRun<T, I> extends Run<T> implements Flow.Subscriber<I> {
         } else if (isStopped()) {
             release();
         } else {
-            offered.request(READ_AHEAD);
+            offered.request(ReadAhead.LEAST);
         }
     }
 

@@ -12,14 +12,12 @@ import java.util.function.Function;
  * and never retries. Whichever thread stops it first releases what it holds, once.
  */
 abstract class Run<T> {
-    /** How many steps may have been read and not yet written. */
-    static final int READ_AHEAD = 8;
-
     /** Where a run's steps go. */
     record Outlet<T>(Backend backend, Function<Entity<T>, StoredRow> encoder, Consumer<Arrival<T>> writer) {}
 
     private final Outlet<T> outlet;
     private final AtomicBoolean stopped = new AtomicBoolean();
+    final ReadAhead readAhead = new ReadAhead();
     final Requests requests;
 
     Run(Outlet<T> outlet) {

@@ -13,9 +13,6 @@ import java.util.function.Consumer;
  * writer uses it, but for {@link #cancel} and {@link #status}.
  */
 final class Sources<T> {
-    /** The most batches in one transaction: half of what is read ahead, so that reading and writing overlap. */
-    private static final int GROUP = Run.READ_AHEAD / 2;
-
     private final Ledger<T> ledger;
     private final List<Supervisor<T>> supervisors;
     private final Consumer<Expiry> onExpiry;
@@ -69,7 +66,8 @@ final class Sources<T> {
             return;
         }
         List<Arrival.Batch<T>> group = new ArrayList<>();
-        while (group.size() < GROUP && arrivals.peek() instanceof Arrival.Batch<T> batch) {
+        while (arrivals.peek() instanceof Arrival.Batch<T> batch
+                && group.size() < batch.run().readAhead.group()) {
             arrivals.remove();
             if (ownerOf(batch).isPresent()) {
                 group.add(batch);

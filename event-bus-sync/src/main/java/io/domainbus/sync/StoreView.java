@@ -3,7 +3,10 @@ package io.domainbus.sync;
 import static java.util.Objects.requireNonNull;
 
 import io.domainbus.support.Checks;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -11,10 +14,21 @@ import org.jspecify.annotations.Nullable;
 record StoreView<T>(StoredPartition<T> store) implements CollectionView<T> {
     @Override
     public Optional<T> get(String id) {
-        return store.find(List.of(Checks.notNull(id, "id"))).stream()
-                .findAny()
-                .map(StoredRow::value)
-                .map(store::decode);
+        return Optional.ofNullable(getAll(List.of(Checks.notNull(id, "id"))).get(id));
+    }
+
+    @Override
+    public Map<String, T> getAll(Collection<String> ids) {
+        Map<String, @Nullable Object> stored = new LinkedHashMap<>();
+        Checks.notNull(ids, "ids").forEach(id -> stored.put(Checks.notNull(id, "id"), null));
+        store.find(stored.keySet()).forEach(row -> stored.put(row.id(), row.value()));
+        Map<String, T> values = new LinkedHashMap<>();
+        stored.forEach((id, value) -> {
+            if (value != null) {
+                values.put(id, store.decode(value));
+            }
+        });
+        return values;
     }
 
     @Override

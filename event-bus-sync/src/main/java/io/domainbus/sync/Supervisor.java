@@ -29,6 +29,7 @@ final class Supervisor<T> {
     private volatile @Nullable Instant nextAttempt;
     private int phase;
     private int failures;
+    private long stableFrom;
     private boolean caughtUp;
     private boolean pollAgain;
 
@@ -76,6 +77,8 @@ final class Supervisor<T> {
         boolean polled = pause != null && !pause.isZero() && from.pauses();
         if (changed || polled) {
             recovered();
+        } else if (!from.pauses()) {
+            heardFromStream();
         }
         from.written(step);
         if (pause == null) {
@@ -92,6 +95,7 @@ final class Supervisor<T> {
         end(State.RUNNING);
         Duration delay = reporter.backOff(
                 role.name(), error, ++failures, outlet.backend().remainingPause());
+        stableFrom = scheduler.nanoTime() + 2 * delay.toNanos();
         await(State.BACKING_OFF, delay, this::reopen);
     }
 
@@ -148,6 +152,14 @@ final class Supervisor<T> {
         end(State.COMPLETED);
         if (pollAgain) {
             reopen();
+        }
+    }
+
+    /** A heartbeat shows that the stream works, but resets the back-off only once it has lasted, lest the two spin. */
+    private void heardFromStream() {
+        lastError = null;
+        if (scheduler.nanoTime() - stableFrom >= 0) {
+            failures = 0;
         }
     }
 

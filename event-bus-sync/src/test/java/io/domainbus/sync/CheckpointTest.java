@@ -29,6 +29,22 @@ class CheckpointTest extends OnVirtualTime {
     }
 
     @Test
+    void readingWidensForSmallBatchesAndNarrowsForLargeOnes() {
+        ReadAhead readAhead = new ReadAhead();
+        int steps = ReadAhead.LEAST;
+
+        for (int i = 0; i < 500; i++) {
+            steps += readAhead.regain(100) - 1;
+        }
+        assertThat(steps).isEqualTo(32);
+        for (int i = 0; i < 500; i++) {
+            steps += readAhead.regain(5000) - 1;
+        }
+
+        assertThat(steps).isEqualTo(4);
+    }
+
+    @Test
     void aCommitThatHappenedDespiteItsErrorIsStillPublishedOnce() {
         store.afterCommit = commit -> {
             if (!commit.events().isEmpty()) {

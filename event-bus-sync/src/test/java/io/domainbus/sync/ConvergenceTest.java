@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ConvergenceTest extends OnVirtualTime {
@@ -91,12 +92,11 @@ class ConvergenceTest extends OnVirtualTime {
         store.afterCommit = commits::add;
 
         stream.emit(List.of(entity("a", 1)));
-        stream.emit(List.of(tombstone("a", 2)));
-        emit(List.of(entity("a", 3)));
+        emit(List.of(tombstone("a", 2)));
 
         assertThat(commits).hasSize(1);
-        assertThat(changes()).containsExactly("+a", "-a", "+a");
-        assertThat(todos.size()).isEqualTo(1);
+        assertThat(changes()).containsExactly("+a", "-a");
+        assertThat(todos.size()).isZero();
     }
 
     @Test
@@ -106,6 +106,8 @@ class ConvergenceTest extends OnVirtualTime {
 
         assertThat(todos.page(null, 2)).containsExactly(entity("a", 4), entity("c", 3));
         assertThat(todos.page("c", 2)).containsExactly(entity("d", 1));
+        assertThat(todos.getAll(List.of("d", "b", "x", "a", "d")))
+                .containsExactly(Map.entry("d", "d@1"), Map.entry("a", "a@4"));
     }
 
     private void emit(List<Entity<String>> batch) {

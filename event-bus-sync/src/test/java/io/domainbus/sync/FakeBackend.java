@@ -65,6 +65,10 @@ public final class FakeBackend {
         return this;
     }
 
+    synchronized void atomically(Runnable action) {
+        action.run();
+    }
+
     /** Removes an entity and leaves no tombstone. */
     synchronized void forget(String id) {
         Cursor old = cursors.remove(id);

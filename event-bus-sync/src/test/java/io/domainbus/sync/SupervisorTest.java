@@ -69,6 +69,23 @@ class SupervisorTest extends OnVirtualTime {
     }
 
     @Test
+    void aHeartbeatClearsTheErrorAndResetsTheWaitOnceTheStreamHasLasted() {
+        FakeStream<List<Entity<String>>> stream = new FakeStream<>();
+        SyncedCollection<String> todos = follow(stream);
+        stream.fail(new IllegalStateException("reset"));
+
+        for (Duration untilHeartbeat : List.of(FIRST_RETRY, MINUTE)) {
+            bus.advance(untilHeartbeat);
+            stream.emit(List.of());
+            run();
+            assertThat(source(todos, "source").lastError()).isEmpty();
+            stream.fail(new IllegalStateException("reset"));
+        }
+
+        assertThat(failures()).extracting(SyncFailed::attempt).containsExactly(1, 2, 1);
+    }
+
+    @Test
     void aFailingBackfillLeavesTheTailRunning() {
         failRequests("before 5@5"::equals);
         SyncedCollection<String> todos = start(backend.rows(1, 6).newToOld());
