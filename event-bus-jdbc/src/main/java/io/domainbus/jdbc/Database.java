@@ -70,9 +70,22 @@ final class Database {
 
     /** Runs the work in a transaction, which commits if it returns. What it throws is passed on as it is. */
     <T extends @Nullable Object, X extends Exception> T transaction(Work<T, X> work) throws X, SQLException {
+        return transaction(work, false);
+    }
+
+    /** As {@link #transaction}, for statements of our own. A server that stays silent for 30 s fails the call. */
+    <T extends @Nullable Object, X extends Exception> T shortTransaction(Work<T, X> work) throws X, SQLException {
+        return transaction(work, true);
+    }
+
+    private <T extends @Nullable Object, X extends Exception> T transaction(Work<T, X> work, boolean isShort)
+            throws X, SQLException {
         Registration turn = takeTurn();
         try (turn;
                 Loan loan = new Loan(source.getConnection())) {
+            if (isShort) {
+                loan.limitSilence();
+            }
             Connection connection = loan.forTransaction();
             dialect.begin(connection);
             T result = work.run(on(connection));
@@ -121,11 +134,15 @@ final class Database {
         }
 
         Connection forShortStatements() throws SQLException {
+            limitSilence();
+            return withAutoCommit(true);
+        }
+
+        void limitSilence() throws SQLException {
             formerTimeout = connection.getNetworkTimeout();
             if (formerTimeout == 0) {
                 connection.setNetworkTimeout(Runnable::run, PATIENCE_SECONDS * 1000);
             }
-            return withAutoCommit(true);
         }
 
         Connection forTransaction() throws SQLException {

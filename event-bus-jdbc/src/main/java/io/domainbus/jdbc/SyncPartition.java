@@ -80,7 +80,7 @@ final class SyncPartition<T> implements StoredPartition<T> {
     @Override
     public boolean commit(Commit commit) {
         try {
-            return database.transaction(sql -> {
+            return database.shortTransaction(sql -> {
                 long partition = advance(sql, commit.checkpoint()).orElseThrow(Refused::new);
                 if (!SyncRows.add(sql, partition, commit.added())) {
                     throw new Refused();

@@ -141,7 +141,7 @@ public final class FakeBackend {
                 tail -> tail.live(this::subscribeAfter));
     }
 
-    SyncStrategy<String> strategy(String name) {
+    public SyncStrategy<String> strategy(String name) {
         return switch (name) {
             case "oldToNew" -> oldToNew();
             case "poll" -> polling(Schedule.whenIdle(Duration.ofSeconds(1)));

@@ -32,7 +32,9 @@ class SimulationTest {
             Simulation simulation = new Simulation(strategy, seed);
             Random random = new Random(seed);
             for (int life = 0; life < 8; life++) {
-                simulation.liveUntil(1 + random.nextInt(60), Simulation.Ending.values()[random.nextInt(2)]);
+                simulation.liveUntil(
+                        1 + random.nextInt(60),
+                        random.nextBoolean() ? Simulation.Ending.KILLED : Simulation.Ending.CLOSED);
             }
             simulation.recoverAndVerify();
         }
