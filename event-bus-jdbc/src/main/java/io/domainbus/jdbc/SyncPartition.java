@@ -6,6 +6,7 @@ import io.domainbus.sync.Commit;
 import io.domainbus.sync.PartitionId;
 import io.domainbus.sync.StoredPartition;
 import io.domainbus.sync.StoredRow;
+import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -94,7 +95,7 @@ final class SyncPartition<T> implements StoredPartition<T> {
         } catch (Refused refused) {
             return false;
         } catch (Exception failure) {
-            throw new StoreException("Cannot write to '" + id + "'", failure);
+            throw new StoreException("Cannot write to '" + id + "'", withoutValues(failure));
         }
     }
 
@@ -109,6 +110,13 @@ final class SyncPartition<T> implements StoredPartition<T> {
     @Override
     public void settle(long version) {
         database.write(sql -> forgetEvents(sql, version));
+    }
+
+    /** PostgreSQL's driver quotes a failed batch's values, which do not belong in a log, before the reason. */
+    private static Exception withoutValues(Exception failure) {
+        return failure instanceof BatchUpdateException batch && batch.getNextException() != null
+                ? batch.getNextException()
+                : failure;
     }
 
     /** Stores the checkpoint, and returns the partition's number, unless the stored revision is not the one before. */

@@ -32,14 +32,12 @@ class DurableSyncTest extends DatabaseTest {
 
     record Renamed(int themeName) {}
 
-    /** Jackson can write it and cannot make one. */
-    static final class WriteOnly {
-        final int sum;
+    interface Shape {}
 
-        WriteOnly(int left, int right) {
-            sum = left + right;
-        }
-    }
+    record Circle(int radius) implements Shape {}
+
+    /** Jackson can write it, and cannot tell which shape to make. */
+    record WriteOnly(Shape shape) {}
 
     private final FakeBackend backend = new FakeBackend(2);
     private final List<BatchApplied> events = new CopyOnWriteArrayList<>();
@@ -141,11 +139,11 @@ class DurableSyncTest extends DatabaseTest {
 
     @Test
     void aTypeThatCannotBeReadBackIsRefusedBeforeItIsStored() {
-        engine().singleItem("sum", WriteOnly.class)
-                .source(source -> source.once(() -> new WriteOnly(1, 2)))
+        engine().singleItem("logo", WriteOnly.class)
+                .source(source -> source.once(() -> new WriteOnly(new Circle(1))))
                 .start();
 
-        assertThat(Await.done(failure).error()).contains("'sum' cannot be stored", "WriteOnly");
+        assertThat(Await.done(failure).error()).contains("'logo' cannot be stored", "WriteOnly");
         assertThat(database.count("domainbus_sync_rows")).isZero();
     }
 

@@ -1,7 +1,5 @@
 package io.domainbus.sync;
 
-import io.domainbus.Subscription;
-
 import static java.util.Objects.requireNonNull;
 
 import io.domainbus.BusScheduler;

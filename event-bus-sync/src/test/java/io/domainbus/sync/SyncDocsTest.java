@@ -1,7 +1,5 @@
 package io.domainbus.sync;
 
-import java.util.UUID;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.testkit.TestEventBus;
@@ -9,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.Flow;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
