@@ -43,8 +43,6 @@ final class Replica<T> implements SyncControl {
     private long resyncsDone;
     private long lastBacklogEvent = -1;
     private int storeFailures;
-    private int expiries;
-    private long lastExpiry;
 
     Replica(Host<T> host, PartitionId id, Plan<T> plan) {
         this.settings = host.settings();
@@ -59,10 +57,8 @@ final class Replica<T> implements SyncControl {
         this.pause = new Alarm(settings.scheduler(), this::post);
         this.settling = new Alarm(settings.scheduler(), this::post);
         if (!plan.canCatchUp()) {
-            catchUp.fail(
-                    new UnsupportedOperationException(
-                            "'" + id
-                                    + "' has only a live source, which cannot know when it has caught up; use paginated(…).then(live)"));
+            catchUp.fail(new UnsupportedOperationException(
+                    "'" + id + "' has only a live source, which cannot know when it has caught up"));
         }
     }
 
@@ -235,17 +231,12 @@ final class Replica<T> implements SyncControl {
         }
     }
 
-    /** Reloads at once, unless the backend keeps expiring cursors: that must not become a busy loop. */
     private void expired(Sources.Expiry expiry) {
         stopReading();
         catchUp.renew();
-        long now = settings.scheduler().nanoTime();
-        expiries = now - lastExpiry > 2 * settings.longestBackoff().toNanos() ? 1 : expiries + 1;
-        lastExpiry = now;
-        if (expiries == 1) {
-            reporter.report(expiry.source(), expiry.error(), expiries, Duration.ZERO);
-        } else {
-            pause.set(reporter.backOff(expiry.source(), expiry.error(), expiries), () -> {});
+        Duration wait = reporter.expired(expiry.source(), expiry.error());
+        if (!wait.isZero()) {
+            pause.set(wait, () -> {});
         }
     }
 

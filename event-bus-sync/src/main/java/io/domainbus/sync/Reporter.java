@@ -12,13 +12,15 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells the log, the status and the bus of one partition's failures. */
+/** Tells the log, the status and the bus of one partition's failures. Used by one thread at a time. */
 final class Reporter {
     private static final Logger log = LoggerFactory.getLogger(SyncEngine.class);
 
     private final Settings settings;
     private final PartitionId id;
     private long reported;
+    private int expiries;
+    private long lastExpiry;
     private volatile @Nullable Throwable lastError;
 
     Reporter(Settings settings, PartitionId id) {
@@ -38,6 +40,16 @@ final class Reporter {
     Duration backOff(String part, Throwable error, int attempt, Duration atLeast) {
         Duration delay = Collections.max(List.of(atLeast, settings.backoff().delayBefore(attempt)));
         report(part, error, attempt, delay);
+        return delay;
+    }
+
+    /** Reports an expired cursor, and returns the wait before the reload: none, unless cursors keep expiring. */
+    Duration expired(String source, Throwable error) {
+        long now = settings.scheduler().nanoTime();
+        expiries = now - lastExpiry > 2 * settings.longestBackoff().toNanos() ? 1 : expiries + 1;
+        lastExpiry = now;
+        Duration delay = expiries == 1 ? Duration.ZERO : settings.backoff().delayBefore(expiries - 1);
+        report(source, error, expiries, delay);
         return delay;
     }
 

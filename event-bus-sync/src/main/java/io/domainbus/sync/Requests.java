@@ -34,6 +34,9 @@ final class Requests {
     private @Nullable Thread running;
 
     @GuardedBy("this")
+    private @Nullable Thread signalling;
+
+    @GuardedBy("this")
     private long since;
 
     @GuardedBy("this")
@@ -60,16 +63,24 @@ final class Requests {
 
     /** Runs a call that is no request of its own, such as a signal to a stream, in turn and without a limit. */
     void signal(Call call) {
-        serial.execute(() -> attempt(call));
+        serial.execute(() -> {
+            synchronized (this) {
+                signalling = Thread.currentThread();
+            }
+            attempt(call);
+        });
     }
 
-    /** Interrupts the running request, and makes no more. */
+    /** Interrupts the running request, or a stream that blocks when it is signalled, and makes no more requests. */
     synchronized void close() {
         closed = true;
         pause.close();
         watchdog.close();
         if (running != null) {
             running.interrupt();
+        }
+        if (signalling != null && signalling != Thread.currentThread()) {
+            signalling.interrupt();
         }
     }
 
@@ -89,11 +100,6 @@ final class Requests {
             backend.started(since);
         }
         attempt(request);
-        synchronized (this) {
-            running = null;
-            since = scheduler.nanoTime();
-            Thread.interrupted();
-        }
     }
 
     private void attempt(Call call) {
@@ -101,6 +107,12 @@ final class Requests {
             call.run();
         } catch (Throwable error) {
             onFailure.accept(error);
+        }
+        synchronized (this) {
+            running = null;
+            signalling = null;
+            since = scheduler.nanoTime();
+            Thread.interrupted();
         }
     }
 

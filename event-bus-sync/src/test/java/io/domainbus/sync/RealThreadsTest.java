@@ -3,6 +3,7 @@ package io.domainbus.sync;
 import static io.domainbus.sync.FakeBackend.entity;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.domainbus.EventBus;
 import io.domainbus.vertx.VertxEventBus;
@@ -91,6 +92,27 @@ class RealThreadsTest {
 
         thread.join(PATIENCE.toMillis());
         assertThat(thread.isAlive()).isFalse();
+    }
+
+    @Test
+    void aStreamThatBlocksItsThreadGivesItBackWhenItsPartitionCloses() throws Exception {
+        engine = SyncEngine.builder(bus).requestThreads(1).build();
+        CountDownLatch blocking = new CountDownLatch(1);
+        FakeStream<List<Entity<String>>> stream = new FakeStream<>(asked -> {
+            blocking.countDown();
+            assertThatThrownBy(hang::acquire).isInstanceOf(InterruptedException.class);
+        });
+        PartitionedCollection<String> lists = engine.collection("todos", String.class)
+                .partitions(key -> key.equals("blocks")
+                        ? SyncStrategy.oldToNew(source -> source.live(cursor -> stream))
+                        : new FakeBackend(1).paginated())
+                .start();
+        Partition<String> blocked = lists.open("blocks");
+        assertThat(blocking.await(1, MINUTES)).isTrue();
+
+        blocked.close();
+
+        assertThat(lists.open("next").caughtUp()).succeedsWithin(PATIENCE);
     }
 
     @Test
