@@ -1,5 +1,6 @@
 package io.domainbus.todo;
 
+import java.util.logging.LogManager;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -9,6 +10,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        LogManager.getLogManager().reset(); // or the PostgreSQL driver prints a malformed URL, password and all
         try {
             Options options = Options.parse(args);
             if (options.help) {

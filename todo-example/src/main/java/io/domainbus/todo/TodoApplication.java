@@ -171,8 +171,8 @@ final class TodoApplication implements AutoCloseable {
         try {
             return Database.open(location, CODEC);
         } catch (RuntimeException e) {
-            // What follows the question mark may hold a password.
-            throw new StartupException("Cannot open the database " + location.replaceFirst("\\?.*", ""), e);
+            // Leaves out the parts of a URL that may hold a password.
+            throw new StartupException("Cannot open the database " + location.replaceAll("(?<=//).*@|\\?.*", ""), e);
         }
     }
 

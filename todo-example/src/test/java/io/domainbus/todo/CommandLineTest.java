@@ -9,6 +9,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,14 +40,11 @@ class CommandLineTest {
 
         failsInOneLine(1, "not a database", "--port", "0", "--db", "notes.txt");
         failsInOneLine(1, "Cannot open the database missing/todos.db", "--port", "0", "--db", "missing/todos.db");
-        assertThat(failsInOneLine(
-                        1,
-                        "Cannot open the database jdbc:other:todos",
-                        "--port",
-                        "0",
-                        "--db",
-                        "jdbc:other:todos?password=hidden"))
-                .doesNotContain("hidden");
+        for (String url :
+                List.of("jdbc:postgresql://localhost?password=hidden", "postgres://me:hidden@localhost/todos")) {
+            assertThat(failsInOneLine(1, "A URL must have the form", "--port", "0", "--db", url))
+                    .doesNotContain("hidden");
+        }
     }
 
     @Test
@@ -60,6 +58,7 @@ class CommandLineTest {
     void sigtermDrainsTheBusAndTitlesStayOnOneLineOfTheLog() throws IOException {
         try (Program program = Program.run(folder, "--port", "0")) {
             Client client = program.client();
+            assertThat(client.text("/api/bus")).doesNotContain("BACKING_OFF");
             client.breakNotifications(true);
             client.post(client.create("Milk\nForged line") + "/complete");
             eventually(() -> assertThat(client.text("/api/bus")).contains("BACKING_OFF"));

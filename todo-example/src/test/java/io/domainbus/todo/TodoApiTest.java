@@ -5,9 +5,17 @@ import static io.domainbus.todo.Client.titled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.domainbus.EventMetadata;
+import io.domainbus.jackson.JacksonEventCodec;
+import io.domainbus.jdbc.Tx;
+import io.domainbus.todo.adapter.jdbc.Database;
+import io.domainbus.todo.domain.TodoEvent;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -65,6 +73,7 @@ class TodoApiTest extends WithOrigin {
         client.send("POST", "/api/todos", "{\"title\":7}").isRefusal(400, "\"title\" is a string");
         client.send("POST", "/api/todos", "{\"title\":").isRefusal(400, "not valid JSON");
         client.send("POST", "/api/todos", titled("a") + titled("b")).isRefusal(400, "one JSON object");
+        client.send("POST", "/api/todos", "{\"title\":\"a\"").isRefusal(400, "ends before");
         client.post("/api/todos").isRefusal(400, "one JSON object");
         client.send("POST", "/api/todos", titled("x".repeat(70_000))).isRefusal(413, "65536 bytes");
         assertThat(client.get("/api/todos")).hasSize(1);
@@ -124,6 +133,7 @@ class TodoApiTest extends WithOrigin {
         assertThat(client.get("/api/bus").get("deadLetters")).isEmpty();
         assertThat(client.text("/metrics")).contains("todo_events_total{type=\"NotificationSent\"} 1.0");
         client.send("DELETE", letters + first, "").isRefusal(404, first);
+        client.post(letters + "redrive?aggregateId=").isRefusal(400, "blank");
         client.send("DELETE", letters + "first", "").isRefusal(400, "not an event id");
         client.post("/api/subscriptions/nope/dead-letters/redrive").isRefusal(404, "'nope'");
     }
@@ -131,14 +141,49 @@ class TodoApiTest extends WithOrigin {
     @Test
     void aFullBusRefusesChangesUntilItHasCaughtUp() {
         restart("--max-backlog", "1");
-        List<String> todos = Stream.of("a", "b").map(client::create).toList();
         client.breakNotifications(true);
-        todos.forEach(todo -> eventually(
-                () -> assertThat(client.post(todo + "/complete").status()).isEqualTo(200)));
 
-        eventually(() -> client.post("/api/todos/nope/archive").isRefusal(503, "The bus is full"));
+        eventually(() -> {
+            // An event stays in the outbox while its notification is retried.
+            TodoEvent event = new TodoEvent.TodoCompleted(EventMetadata.of("todo-" + UUID.randomUUID(), 2), "Buy milk");
+            inItsDatabase(tx -> tx.publish(event));
+            client.post("/api/todos/nope/archive").isRefusal(503, "The bus is full");
+        });
         client.breakNotifications(false);
         eventually(() -> client.create("c"));
+    }
+
+    @Test
+    void anEventThatTheOutboxRepeatsTakesEffectOnce() {
+        String todo = client.create("Buy milk");
+        TodoEvent event = new TodoEvent.TodoCompleted(
+                EventMetadata.of(client.get(todo).get("id").asText(), 2), "Buy milk");
+
+        inItsDatabase(tx -> tx.publishAll(List.of(event, event)));
+
+        eventually(() -> assertThat(
+                        client.get("/api/instance").get("outboxBacklog").asInt())
+                .isZero());
+        assertThat(client.text("/metrics")).contains("{type=\"TodoCompleted\"} 2.0", "{type=\"NotificationSent\"} 1.0");
+        assertThat(client.get("/api/stats").get("completed").asInt()).isOne();
+        assertThat(client.get(todo + "/audit")).hasSize(2);
+        assertThat(client.get("/api/bus").get("deadLetters")).isEmpty();
+    }
+
+    @Test
+    void aTodoWhoseEventCannotBeStoredIsNotSaved() {
+        inItsDatabase(tx -> execute(tx, "ALTER TABLE domainbus_outbox RENAME COLUMN aggregate_id TO lost"));
+
+        client.send("POST", "/api/todos", titled("Buy milk")).isRefusal(503, "aggregate_id");
+
+        assertThat(client.get("/api/todos")).isEmpty();
+    }
+
+    @Test
+    void aFailingDatabaseIsUnhealthy() {
+        inItsDatabase(tx -> execute(tx, "DROP TABLE todo_list"));
+
+        client.send("GET", "/health", "").isRefusal(503, "The database failed");
     }
 
     @Test
@@ -150,6 +195,18 @@ class TodoApiTest extends WithOrigin {
                 .contains("domainbus_handled_total{subscription=\"statistics\"} 1.0"));
         assertThat(client.get("/api/bus").findValuesAsText("buffer"))
                 .contains("inline", "bounded", "dropping", "sliding");
+    }
+
+    private void inItsDatabase(Tx.Action action) {
+        try (Database database = Database.open(database(), JacksonEventCodec.of(TodoEvent.class))) {
+            database.stores().useTransaction(action);
+        }
+    }
+
+    private static void execute(Tx tx, String sql) throws SQLException {
+        try (Statement statement = tx.connection().createStatement()) {
+            statement.execute(sql);
+        }
     }
 
     private static List<Integer> race(int requests, IntFunction<Client.Reply> request) {

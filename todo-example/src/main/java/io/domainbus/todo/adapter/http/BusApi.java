@@ -25,6 +25,9 @@ public record BusApi(EventBus bus) implements Routes {
 
     private CompletionStage<Void> redrive(RoutingContext request) {
         String aggregateId = request.queryParams().get("aggregateId");
+        if (aggregateId != null && aggregateId.isBlank()) {
+            throw new HttpException(400, "'aggregateId' must not be blank; leave it out to redrive all");
+        }
         return aggregateId == null
                 ? subscription(request).redriveAll()
                 : subscription(request).redrive(aggregateId);

@@ -3,6 +3,7 @@ package io.domainbus.todo.adapter.http;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -59,6 +60,8 @@ final class Json {
                 throw new HttpException(400, "The body must be exactly one JSON object");
             }
             return value;
+        } catch (JsonEOFException e) {
+            throw new HttpException(400, "The body is not valid JSON: it ends before a quote or bracket is closed");
         } catch (IOException e) {
             String problem = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
             throw new HttpException(400, "The body is not valid JSON: " + problem);

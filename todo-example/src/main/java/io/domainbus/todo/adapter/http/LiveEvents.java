@@ -53,7 +53,8 @@ public final class LiveEvents implements Routes, BusObserver {
 
     private void broadcast(DomainEvent event, @Nullable String trouble) {
         if (!browsers.isEmpty()) {
-            String json = Json.write(new Message(EventSummary.of(event), trouble, Instant.now()));
+            Instant at = trouble == null ? event.metadata().occurredAt() : Instant.now();
+            String json = Json.write(new Message(EventSummary.of(event), trouble, at));
             browsers.forEach(browser -> browser.offer(json));
         }
     }

@@ -3,6 +3,7 @@ package io.domainbus.todo.adapter.http;
 import static io.domainbus.todo.adapter.http.Replies.json;
 
 import io.domainbus.todo.application.TodoView;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.Map;
@@ -20,7 +21,7 @@ public record ReadApi(TodoView view, Supplier<Object> instance) implements Route
         router.get("/api/stats").handler(json(200, request -> view.statistics()));
         router.get("/api/settings").handler(json(200, request -> view.settings()));
         router.get("/api/instance").handler(json(200, request -> instance.get()));
-        router.get("/health").handler(json(200, request -> {
+        router.get("/health").method(HttpMethod.HEAD).handler(json(200, request -> {
             view.settings(); // answers 503 if the database fails
             return Map.of("status", "UP");
         }));

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -31,10 +32,7 @@ public final class Database implements AutoCloseable {
     /** Opens a JDBC URL, or else an SQLite file, and creates the tables that are missing. */
     public static Database open(String location, EventCodec codec) {
         HikariConfig config = new HikariConfig();
-        config.setJdbcUrl(
-                location.startsWith("jdbc:")
-                        ? location
-                        : "jdbc:sqlite:" + Path.of(location).toUri());
+        config.setJdbcUrl(url(location));
         config.setConnectionTimeout(3_000);
         if (config.getJdbcUrl().startsWith("jdbc:sqlite:")) {
             config.addDataSourceProperty("journal_mode", "WAL");
@@ -80,6 +78,19 @@ public final class Database implements AutoCloseable {
     static int update(Tx tx, String sql, Object... parameters) throws SQLException {
         try (PreparedStatement statement = tx.connection().prepareStatement(sql)) {
             return bind(statement, parameters).executeUpdate();
+        }
+    }
+
+    private static String url(String location) {
+        if (!location.startsWith("jdbc:") && !location.contains("://")) {
+            return "jdbc:sqlite:" + Path.of(location).toUri();
+        }
+        try {
+            DriverManager.getDriver(location);
+            return location;
+        } catch (SQLException noDriver) {
+            throw new IllegalArgumentException(
+                    "A URL must have the form jdbc:postgresql://HOST:PORT/DATABASE?user=NAME");
         }
     }
 

@@ -1,9 +1,10 @@
 // The live stream.
-import {$, el, shortId} from './ui.js';
+import {$, el, shortId, showRows} from './ui.js';
 
 const KEPT = 50;
 let stream;
 let arrived = [];
+let latest = [];
 
 /** Listens only while the tab is visible, since a browser has few connections to share among its tabs. */
 export function followEvents() {
@@ -16,10 +17,11 @@ export function followEvents() {
   };
 }
 
+/** Sorts by time, since word of a retry can overtake its event. */
 function show() {
-  $('events').prepend(...arrived.slice(-KEPT).reverse().map(row));
-  [...$('events').children].slice(KEPT).forEach(old => old.remove());
+  latest = [...arrived.reverse(), ...latest].sort((a, b) => Date.parse(b.at) - Date.parse(a.at)).slice(0, KEPT);
   arrived = [];
+  showRows($('events'), latest, row);
   dispatchEvent(new Event('stale'));
 }
 

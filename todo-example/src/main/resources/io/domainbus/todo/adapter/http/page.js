@@ -18,7 +18,7 @@ function showOrigin({notificationsBroken, outboxBacklog, followers}) {
   $('sync-state').textContent = `${count(followers, 'mirror')} on the live tail`;
   $('sync-summary').replaceChildren(
     'This is the origin. For a read-only replica, start the jar again with:',
-    el('code', {}, `--port 0 --mirror ${location.origin}`));
+    el('code', {}, `--port ${Number(location.port || 8080) + 1} --mirror ${location.origin}`));
 }
 
 function showMirror({origin, strategy, state, todos, originTodos, sources}) {
