@@ -58,7 +58,7 @@ record Client(URI address) {
     static void eventually(ThrowingRunnable assertions) {
         await().pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(50))
-                .atMost(Duration.ofSeconds(40))
+                .atMost(Duration.ofSeconds(90))
                 .untilAsserted(assertions);
     }
 

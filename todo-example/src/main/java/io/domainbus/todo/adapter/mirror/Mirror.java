@@ -68,8 +68,7 @@ public final class Mirror implements TodoView {
     public Progress progress() {
         SyncStatus status = todos.status();
         List<Source> sources = status.sources().stream().map(Source::of).toList();
-        boolean failing =
-                status.sources().stream().anyMatch(source -> source.state() == SourceStatus.State.BACKING_OFF);
+        boolean failing = sources.stream().anyMatch(source -> source.error() != null);
         String state = failing ? "retrying" : status.caughtUp() ? "caught up" : "catching up";
         int size = view.size();
         // The statistics trail the todos a little.

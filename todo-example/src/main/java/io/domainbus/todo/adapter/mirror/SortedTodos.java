@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.stream.Stream;
 
 /**
  * The replica's todos on the heap, where the newest are quick to find. It is loaded once, and refreshed by each
@@ -41,8 +40,8 @@ final class SortedTodos {
     @Subscribe
     synchronized void on(BatchApplied batch) {
         if (batch.collection().equals(name)) {
-            Stream.concat(batch.upserted().stream(), batch.deleted().stream())
-                    .forEach(id -> replica.get(id).ifPresentOrElse(todo -> byId.put(id, todo), () -> byId.remove(id)));
+            batch.deleted().forEach(byId::remove);
+            byId.putAll(replica.getAll(batch.upserted()));
         }
     }
 
