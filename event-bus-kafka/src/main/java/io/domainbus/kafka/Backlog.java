@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import io.domainbus.RetryPolicy;
-import io.domainbus.UndecodableEvent;
 import io.domainbus.kafka.Lane.Entry;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -100,10 +99,10 @@ final class Backlog {
             return;
         }
         for (int i = 0; i < parcel.events.size(); i++) {
-            Entry entry = forget(lane, lane.entries.remove());
-            undecodable += entry.event() instanceof UndecodableEvent ? 1 : 0;
+            forget(lane, lane.entries.remove());
         }
         settled += parcel.events.size();
+        undecodable += parcel.undecodable;
         refusals = 0;
         if (lane.entries.isEmpty()) {
             lane.share.lanes.remove(lane.aggregateId);

@@ -1,18 +1,27 @@
 package io.domainbus.kafka;
 
+import io.domainbus.DomainEvent;
 import io.domainbus.EventSink;
+import io.domainbus.UndecodableEvent;
 import io.domainbus.support.Failures;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The thread that takes parcels to the bus. Inline handlers run on it, so that a slow one cannot stop the polling. */
+/** The thread that decodes parcels and takes them to the bus. Inline handlers run on it, and so cannot stop the polling. */
 final class Courier implements Runnable {
+    /** How many parcels are decoded before any is published: a handler that keeps up would else be woken for each. */
+    private static final int BURST = 256;
+
     private final EventSink bus;
+    private final RecordFormat format;
     private final Backlog backlog;
     private final FeedLog log;
 
-    Courier(EventSink bus, Backlog backlog, FeedLog log) {
+    Courier(EventSink bus, RecordFormat format, Backlog backlog, FeedLog log) {
         this.bus = bus;
+        this.format = format;
         this.backlog = backlog;
         this.log = log;
     }
@@ -20,7 +29,10 @@ final class Courier implements Runnable {
     @Override
     public void run() {
         while (awaitParcels()) {
-            backlog.takeParcels().forEach(this::deliver);
+            List<Parcel> parcels = backlog.takeParcels();
+            for (int from = 0; from < parcels.size(); from += BURST) {
+                deliver(parcels.subList(from, Math.min(parcels.size(), from + BURST)));
+            }
         }
     }
 
@@ -32,28 +44,44 @@ final class Courier implements Runnable {
         }
     }
 
-    private void deliver(Parcel parcel) {
-        if (!parcel.isWithdrawn()) {
-            CompletableFuture<Void> stage = publish(parcel);
-            parcel.sentAs(stage);
-            var unused = stage.whenComplete((nothing, error) -> report(parcel, error));
-            Thread.interrupted(); // an inline handler's interrupt must not reach the next event
+    private void deliver(List<Parcel> burst) {
+        burst.stream().map(this::prepare).toList().forEach(Runnable::run);
+    }
+
+    /** Decodes a parcel, and returns the step that publishes it. */
+    private Runnable prepare(Parcel parcel) {
+        try {
+            List<DomainEvent> events = new ArrayList<>(parcel.events.size());
+            for (Received received : parcel.events) {
+                DomainEvent event = format.decode(received);
+                parcel.undecodable += event instanceof UndecodableEvent ? 1 : 0;
+                events.add(event);
+            }
+            return () -> publish(parcel, events);
+        } catch (Error thrown) {
+            return () -> report(parcel, thrown);
         }
     }
 
-    private CompletableFuture<Void> publish(Parcel parcel) {
-        try {
-            return bus.publishAndSettle(parcel.events).toCompletableFuture();
-        } catch (RuntimeException | Error thrown) {
-            return CompletableFuture.failedFuture(thrown);
+    private void publish(Parcel parcel, List<DomainEvent> events) {
+        if (parcel.isWithdrawn()) {
+            return;
         }
+        try {
+            CompletableFuture<Void> stage = bus.publishAndSettle(events).toCompletableFuture();
+            parcel.sentAs(stage);
+            var unused = stage.whenComplete((nothing, error) -> report(parcel, error));
+        } catch (RuntimeException | Error thrown) {
+            report(parcel, thrown);
+        }
+        Thread.interrupted(); // an inline handler's interrupt must not reach the next event
     }
 
     private void report(Parcel parcel, @Nullable Throwable error) {
         if (error == null) {
             backlog.settled(parcel);
         } else if (backlog.refused(parcel)) {
-            log.warn("will offer events again, which the bus has refused", Failures.unwrap(error));
+            log.warn("could not hand events to the bus, and will offer them again", Failures.unwrap(error));
         }
     }
 }

@@ -10,7 +10,7 @@ import java.util.concurrent.CompletionStage;
  * One instance's membership of a consumer group. It hands the records of its partitions to a bus, in order for each
  * aggregate, and commits an offset only when every record before it is settled. Safe to use from any thread.
  *
- * <p>It has two threads, which are not daemons: one polls and decodes, and one publishes, so inline handlers run there.
+ * <p>It has two threads, which are not daemons: one polls, and one decodes and publishes, so inline handlers run there.
  * It rides out a broker's absence and any other error with back-off and a log line, and closes itself when its bus has.
  */
 public final class KafkaFeed implements AutoCloseable {
@@ -30,7 +30,7 @@ public final class KafkaFeed implements AutoCloseable {
             feed.close();
             throw badSettings;
         }
-        start("publish", group, new Courier(feed, backlog, log));
+        start("publish", group, new Courier(feed, topic.format(), backlog, log));
         start("poll", group, () -> {
             try (feed) {
                 poller.run();

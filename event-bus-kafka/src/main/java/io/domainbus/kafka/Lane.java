@@ -1,6 +1,5 @@
 package io.domainbus.kafka;
 
-import io.domainbus.DomainEvent;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -31,7 +30,7 @@ final class Lane implements Comparable<Lane> {
     /** Makes the next parcel, of at most {@code room} events whose turns lie within {@code reach} of the first. */
     Parcel pack(int room, int reach, long now) {
         int most = Math.min(Math.min(parcelSize, room), entries.size());
-        List<DomainEvent> events = new ArrayList<>(most);
+        List<Received> events = new ArrayList<>(most);
         for (Entry entry : entries) {
             if (events.size() == most || entry.turn() - turn >= reach) {
                 break;
@@ -62,5 +61,5 @@ final class Lane implements Comparable<Lane> {
      *
      * @param turn rises in the order of reading, across partitions
      */
-    record Entry(DomainEvent event, long offset, int bytes, long turn) {}
+    record Entry(Received event, long offset, int bytes, long turn) {}
 }

@@ -1,6 +1,5 @@
 package io.domainbus.kafka;
 
-import io.domainbus.DomainEvent;
 import java.util.List;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +10,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Parcel {
     final Lane lane;
-    final List<DomainEvent> events;
+    final List<Received> events;
     final long packedAt;
+    /** Counted by the courier, before it calls the bus. */
+    int undecodable;
 
     private volatile @Nullable Future<?> stage;
     private volatile boolean withdrawn;
 
-    Parcel(Lane lane, List<DomainEvent> events, long packedAt) {
+    Parcel(Lane lane, List<Received> events, long packedAt) {
         this.lane = lane;
         this.events = events;
         this.packedAt = packedAt;

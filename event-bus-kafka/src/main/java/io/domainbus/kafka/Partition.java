@@ -1,6 +1,5 @@
 package io.domainbus.kafka;
 
-import io.domainbus.DomainEvent;
 import io.domainbus.kafka.Lane.Entry;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +27,7 @@ final class Partition {
         share = backlog.open(id.partition());
     }
 
-    /** Decodes its part of a poll into the backlog, giving turns from {@code firstTurn} on. Returns the next turn. */
+    /** Puts its part of a poll into the backlog, giving turns from {@code firstTurn} on. Returns the next turn. */
     long read(ConsumerRecords<String, byte[]> poll, RecordFormat format, long firstTurn) {
         List<ConsumerRecord<String, byte[]>> records = poll.records(id);
         OffsetAndMetadata next = poll.nextOffsets().get(id);
@@ -39,12 +38,11 @@ final class Partition {
         int skipped = 0;
         for (ConsumerRecord<String, byte[]> record : records) {
             if (cursor.needs(record.offset(), Attributes.aggregateOf(record))) {
-                DomainEvent event = format.read(record);
+                Received event = format.read(record);
                 if (event == null) {
                     skipped++;
                 } else {
-                    int bytes = RecordFormat.weigh(record, event.metadata());
-                    entries.add(new Entry(event, record.offset(), bytes, firstTurn + entries.size()));
+                    entries.add(new Entry(event, record.offset(), event.bytes(), firstTurn + entries.size()));
                 }
             }
         }

@@ -23,6 +23,8 @@ final class RecordFormat {
     /** Goes before the name of a record with bad headers, so that no later decoding takes its guessed metadata as real. */
     private static final String MALFORMED = "malformed:";
 
+    private static final byte[] NO_DATA = {};
+
     private final String topic;
     private final String source;
     private final EventCodec codec;
@@ -47,35 +49,29 @@ final class RecordFormat {
         return record;
     }
 
-    /** Returns the record's event, an {@link UndecodableEvent} if it has none, or null if it is to be skipped. */
+    /** Returns null for a record that is to be skipped. */
     @Nullable
-    DomainEvent read(ConsumerRecord<String, byte[]> record) {
+    Received read(ConsumerRecord<String, byte[]> record) {
         Attributes attributes = new Attributes(record);
         String type = attributes.type();
         if (!type.isEmpty() && !codec.knows(type) && skippable.test(type)) {
             return null;
         }
         EventMetadata metadata = attributes.metadata();
-        byte[] data = requireNonNullElse(record.value(), new byte[0]);
         String fault = attributes.fault();
-        if (fault != null) {
-            return new UndecodableEvent(new EncodedEvent(metadata, MALFORMED + type, data), fault);
-        }
-        EncodedEvent encoded = new EncodedEvent(metadata, type, data);
-        try {
-            return codec.decode(encoded);
-        } catch (RuntimeException failure) {
-            return new UndecodableEvent(encoded, Failures.summary(failure));
-        }
+        byte[] data = requireNonNullElse(record.value(), NO_DATA);
+        return new Received(new EncodedEvent(metadata, fault == null ? type : MALFORMED + type, data), fault);
     }
 
-    /** Estimates what the event read from a record takes on the heap. */
-    static int weigh(ConsumerRecord<String, byte[]> record, EventMetadata metadata) {
-        return OVERHEAD_BYTES
-                + Math.max(0, record.serializedValueSize())
-                + metadata.aggregateId().length()
-                + metadata.correlationId().length()
-                + requireNonNullElse(metadata.causationId(), "").length()
-                + requireNonNullElse(metadata.triggeredBy(), "").length();
+    /** Returns the event, or an {@link UndecodableEvent} that says why there is none. */
+    DomainEvent decode(Received received) {
+        if (received.fault() != null) {
+            return new UndecodableEvent(received.encoded(), received.fault());
+        }
+        try {
+            return codec.decode(received.encoded());
+        } catch (RuntimeException failure) {
+            return new UndecodableEvent(received.encoded(), Failures.summary(failure));
+        }
     }
 }

@@ -159,7 +159,7 @@ abstract class BrokerTest {
 
     List<DomainEvent> stored() {
         RecordFormat format = new RecordFormat(topic, "/test", Step.CODEC, type -> false);
-        return records().stream().map(format::read).toList();
+        return records().stream().map(format::read).map(format::decode).toList();
     }
 
     /** Returns the sum of the group's committed offsets. */

@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.domainbus.BufferPolicy;
 import io.domainbus.EventBus;
 import io.domainbus.EventBusException;
+import io.domainbus.EventCodec;
 import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
+import io.domainbus.jackson.JacksonEventCodec;
 import io.domainbus.vertx.VertxEventBus;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -160,7 +162,7 @@ class KafkaFeedTest extends BrokerTest {
         feed(bus);
 
         eventually(() ->
-                assertThat(log).anyMatch(line -> line.contains("will offer events again") && line.contains("tiny")));
+                assertThat(log).anyMatch(line -> line.contains("will offer them again") && line.contains("tiny")));
         gate.countDown();
         eventually(() -> assertThat(committed()).isEqualTo(120));
         assertSameOrderPerAggregate(handled, events);
@@ -229,6 +231,28 @@ class KafkaFeedTest extends BrokerTest {
         eventually(() -> assertThat(committed()).isEqualTo(3));
         assertThat(handled).map(Step::label).containsExactly("a:1", "a:2");
         assertThat(log).anyMatch(line -> line.contains("will join its group again") && line.contains("bad luck"));
+    }
+
+    @Test
+    void aCodecThatThrowsAnErrorOrAnExceptionLosesNothing() throws Exception {
+        createTopic(1);
+        append(List.of(Step.of("a", 1), Step.of("a", 2), Step.of("b", 1, 3)));
+        AtomicBoolean failed = new AtomicBoolean();
+        EventCodec moody = JacksonEventCodec.of(Step.class).withUpcaster("test.step", data -> {
+            if (!failed.getAndSet(true)) {
+                throw new AssertionError("bad luck");
+            } else if (!data.get("note").asText().isEmpty()) {
+                throw new IllegalStateException("never");
+            }
+        });
+        EventBus bus = closing(busBuilder(moody).build());
+        bus.subscribe(Step.class, named("all"), handled::add);
+
+        feed(builder().codec(moody), bus);
+
+        eventually(() -> assertThat(committed()).isEqualTo(3));
+        assertThat(handled).map(Step::label).containsExactly("a:1", "a:2");
+        assertThat(bus.deadLetters().size()).isOne();
     }
 
     @Test

@@ -113,7 +113,7 @@ class PartitionTest {
             if (random.nextInt(20) == 0) {
                 backlog.refused(parcel);
             } else {
-                settled.addAll(parcel.events);
+                parcel.events.forEach(received -> settled.add(FORMAT.decode(received)));
                 backlog.settled(parcel);
             }
         }

@@ -15,13 +15,13 @@ import picocli.CommandLine.Option;
 @Command(name = "kafka", description = "Reads and writes one partition, beside the plain Kafka clients.")
 public final class KafkaComparison extends Comparison {
     private static final String SERVERS = "--servers";
-    private static final Topic MANY = new Topic("many", 200_000, 10_000);
-    private static final Topic FEW = new Topic("few", 200_000, 10);
+    private static final Topic MANY = new Topic("many", 150_000, 10_000);
+    private static final Topic FEW = new Topic("few", 150_000, 10);
     private static final Topic LONG = new Topic("long", 40_000, 1_000);
     /** The plain loop would take most of a minute over the long one, at the same rate. */
     private static final Topic SHORT = new Topic("short", 500, 500);
 
-    private static final Pace PACE = new Pace(Duration.ofSeconds(7), Duration.ofMillis(300), 3);
+    private static final Pace PACE = new Pace(Duration.ofSeconds(6), Duration.ofMillis(300), 3);
     private static final Pace BLOCKING_PACE = new Pace(Duration.ofSeconds(2), Duration.ofMillis(300), 3);
 
     @Option(names = SERVERS, hidden = true)

@@ -33,7 +33,9 @@ record PollLoop(String servers) implements Reader {
                 "group.id",
                 UUID.randomUUID().toString(),
                 "auto.offset.reset",
-                "earliest");
+                "earliest",
+                "fetch.max.wait.ms",
+                Topic.FETCH_WAIT_MILLIS);
         try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer())) {
             consumer.subscribe(List.of(topic.name()));
             for (int read = 0; read < topic.events(); ) {

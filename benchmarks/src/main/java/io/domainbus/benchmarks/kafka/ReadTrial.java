@@ -59,16 +59,14 @@ final class ReadTrial implements Trial {
         reader.close();
     }
 
+    /** A feed's polling thread asks {@code knows} of each record, so it cannot read ahead while the gate is shut. */
     private static final class StartingGate implements EventCodec {
         final CompletableFuture<Boolean> reached = new CompletableFuture<>();
         final CompletableFuture<Boolean> opened = new CompletableFuture<>();
 
         @Override
         public DomainEvent decode(EncodedEvent encoded) {
-            if (!opened.isDone()) {
-                reached.complete(true);
-                opened.join();
-            }
+            pass();
             return StoredTick.CODEC.decode(encoded);
         }
 
@@ -79,12 +77,20 @@ final class ReadTrial implements Trial {
 
         @Override
         public boolean knows(String name) {
+            pass();
             return StoredTick.CODEC.knows(name);
         }
 
         @Override
         public String contentType() {
             return StoredTick.CODEC.contentType();
+        }
+
+        private void pass() {
+            if (!opened.isDone()) {
+                reached.complete(true);
+                opened.join();
+            }
         }
     }
 }

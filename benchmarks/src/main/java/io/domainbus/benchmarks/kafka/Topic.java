@@ -8,6 +8,9 @@ import java.util.Map;
 
 /** A topic of one partition, whose events go round the aggregates. */
 record Topic(String name, int events, int aggregates) {
+    /** For both readers. It bears only on how long closing takes, once the topic has been read. */
+    static final int FETCH_WAIT_MILLIS = 20;
+
     Script script() {
         return Script.uniform(events, aggregates).map(StoredTick::of);
     }
@@ -17,6 +20,7 @@ record Topic(String name, int events, int aggregates) {
                 .bootstrapServers(servers)
                 .topic(name)
                 .codec(codec)
+                .consumerProperty("fetch.max.wait.ms", FETCH_WAIT_MILLIS)
                 .build();
     }
 
