@@ -128,7 +128,13 @@ abstract class BrokerTest {
 
     void send(List<ProducerRecord<String, byte[]>> records) throws Exception {
         try (KafkaProducer<String, byte[]> producer = new KafkaProducer<>(
-                Map.of("bootstrap.servers", broker.servers(), "max.in.flight.requests.per.connection", 1, "batch.size", 500_000),
+                Map.of(
+                        "bootstrap.servers",
+                        broker.servers(),
+                        "max.in.flight.requests.per.connection",
+                        1,
+                        "batch.size",
+                        500_000),
                 new StringSerializer(),
                 new ByteArraySerializer())) {
             for (var sent : records.stream().map(producer::send).toList()) {
