@@ -7,8 +7,9 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The ids of settled rows, deleted in batches. For the relay's thread alone, except {@link #total()}. */
 final class Acknowledgements {
+    static final long MAX_DELAY = TimeUnit.MILLISECONDS.toNanos(50);
+
     private static final int BATCH = 1_000;
-    private static final long MAX_DELAY = TimeUnit.MILLISECONDS.toNanos(50);
 
     private final OutboxTable table;
     private final String owner;

@@ -31,6 +31,7 @@ final class Courier {
     private final EventSink sink;
     private final Runnable onOutcome;
     private final Queue<Outcome> outcomes = new ConcurrentLinkedQueue<>();
+    private volatile boolean signalling = true;
     private long nextLog = System.nanoTime();
 
     Courier(Tenure tenure, Window window, EventCodec codec, EventSink sink, Runnable onOutcome) {
@@ -53,10 +54,17 @@ final class Courier {
             tenure.track(stage);
             var unused = stage.whenComplete((done, failure) -> {
                 outcomes.add(new Outcome(call, stage, failure));
-                onOutcome.run();
+                if (signalling) {
+                    onOutcome.run();
+                }
             });
         }
         return false;
+    }
+
+    /** Sets whether the end of a call is signalled. Look at {@link #hasOutcomes} after turning that on. */
+    void signalOutcomes(boolean wanted) {
+        signalling = wanted;
     }
 
     boolean hasOutcomes() {

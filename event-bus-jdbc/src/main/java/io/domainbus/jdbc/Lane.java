@@ -26,6 +26,7 @@ final class Lane {
     private int weight;
     private long highestId;
     private long behindFrom = Long.MAX_VALUE;
+    private boolean flowing;
     private int failures;
     private long retryAt;
 
@@ -72,9 +73,12 @@ final class Lane {
         behindFrom = id == Long.MAX_VALUE ? id : id + 1;
     }
 
-    /** After a failure a call has one row, so that a row which the sink always refuses repeats no others. */
+    /**
+     * A call has one row until one has settled, and again after a failure. So an aggregate that is stuck from the start
+     * takes one place in the sink, and a row that the sink always refuses repeats no others.
+     */
     List<OutboxRow> nextCall(int room) {
-        int size = Math.min(failures > 0 ? 1 : CALL_SIZE, Math.min(room, rows.size()));
+        int size = Math.min(flowing ? CALL_SIZE : 1, Math.min(room, rows.size()));
         List<OutboxRow> call = new ArrayList<>(size);
         for (Iterator<OutboxRow> each = rows.iterator(); call.size() < size; ) {
             call.add(each.next());
@@ -88,11 +92,13 @@ final class Lane {
         for (int i = 0; i < count; i++) {
             weight -= rows.remove().weight();
         }
+        flowing = true;
         failures = 0;
         return before - weight;
     }
 
     void failed(long now) {
+        flowing = false;
         retryAt = now + BACK_OFF.delayBefore(++failures).toNanos();
     }
 

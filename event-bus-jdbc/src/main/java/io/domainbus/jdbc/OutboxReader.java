@@ -12,7 +12,7 @@ final class OutboxReader {
     /** Under load, a pause after a short page lets the next one fill. It grows with the page, so a lone event has none. */
     private static final long PAUSE_PER_ROW = TimeUnit.MICROSECONDS.toNanos(250);
 
-    private static final long MAX_PAUSE = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final long MAX_PAUSE = TimeUnit.MILLISECONDS.toNanos(20);
 
     private final OutboxTable table;
     private final Window window;

@@ -87,9 +87,10 @@ final class RelayLoop {
     }
 
     private void run() {
-        while (stopBy == null) {
+        for (long pause = 0; stopBy == null; ) {
+            sleep(pause);
             long backOff = outage.remainingNanos();
-            sleep(backOff > 0 ? backOff : tryStep());
+            pause = backOff > 0 || stopBy != null ? backOff : tryStep();
         }
         try (destination) {
             finish();
@@ -200,16 +201,17 @@ final class RelayLoop {
 
         /** Waiting for a connection or a lock may have used up an unpark, so this looks at every cause again. */
         private long nanosUntilDue() {
-            if (courier.hasOutcomes() || tenure.isOver()) {
-                return 0;
-            }
             long now = System.nanoTime();
-            return Math.min(
+            long due = Math.min(
                     reader.nanosUntilRead(now, woken),
                     Math.min(settled.nanosUntilDue(now), window.nanosUntilRetry(now)));
+            // Under load, waking for each call that only needs acknowledging would cost more than the call.
+            courier.signalOutcomes(window.dependsOnCalls() || due > Acknowledgements.MAX_DELAY);
+            return courier.hasOutcomes() || tenure.isOver() ? 0 : due;
         }
 
         void awaitCalls() {
+            courier.signalOutcomes(true);
             for (courier.collect(settled); window.inFlight() > 0 && !tenure.isOver(); courier.collect(settled)) {
                 long left = requireNonNull(stopBy) - System.nanoTime();
                 if (left <= 0) {

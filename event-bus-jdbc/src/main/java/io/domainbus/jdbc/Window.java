@@ -40,6 +40,11 @@ final class Window {
         return lanes.isEmpty();
     }
 
+    /** Returns false only if no call's end could start anything: every row is in flight, and none is large. */
+    boolean dependsOnCalls() {
+        return weight > inFlight;
+    }
+
     int inFlight() {
         return inFlight;
     }

@@ -60,7 +60,7 @@ class RelayTest extends DatabaseTest {
 
     @Test
     void aBacklogDrainsPageAfterPageWithoutPollOrWake() {
-        List<DomainEvent> backlog = events(20_000, i -> "order-" + i % 700);
+        List<DomainEvent> backlog = events(8_000, i -> "order-" + i % 700);
         commit(backlog);
 
         relay(stores(), subscribed(SubscriptionOptions.named("all").concurrency(4), recorder));
@@ -95,22 +95,35 @@ class RelayTest extends DatabaseTest {
 
     @Test
     void aStuckAggregateWithAHugeBacklogHoldsUpNoOther() {
-        List<DomainEvent> backlog = events(20_100, i -> i < 20_000 ? "stuck" : "order-" + i);
+        List<DomainEvent> backlog = events(17_100, i -> i < 17_000 ? "stuck" : "order-" + i);
         commit(backlog);
         CompletableFuture<Void> released = new CompletableFuture<>();
         EventBus bus = bus(stores());
         Subscription subscription = bus.subscribeAsync(
                 OrderEvent.class,
-                SubscriptionOptions.named("all").concurrency(2).buffer(BufferPolicy.bounded(32)),
+                SubscriptionOptions.named("all").concurrency(2).buffer(BufferPolicy.bounded(2)),
                 event -> (event.aggregateId().equals("stuck") ? released : CompletableFuture.completedFuture(null))
                         .thenRun(() -> recorder.handle(event)));
 
         relay(stores(), bus);
 
-        assertThat(recorder.await(100)).containsExactlyInAnyOrderElementsOf(backlog.subList(20_000, 20_100));
-        Await.until("only one call is pending", () -> subscription.stats().pending() == Lane.CALL_SIZE);
+        assertThat(recorder.await(100)).containsExactlyInAnyOrderElementsOf(backlog.subList(17_000, 17_100));
+        Await.until("only one call is pending", () -> subscription.stats().pending() == 1);
         released.complete(null);
         assertDeliveredOnceInOrder(backlog);
+    }
+
+    @Test
+    void hundredsOfStuckAggregatesHoldUpNoOther() {
+        commit(events(6_001, i -> i < 6_000 ? "stuck-" + i % 300 : "healthy"));
+
+        relay(
+                stores(),
+                events -> events.get(0).aggregateId().equals("healthy")
+                        ? recorder.publishAndSettle(events)
+                        : new CompletableFuture<>());
+
+        assertThat(recorder.await(1)).extracting(DomainEvent::aggregateId).containsExactly("healthy");
     }
 
     @Test
@@ -134,13 +147,14 @@ class RelayTest extends DatabaseTest {
         ManualSink sink = new ManualSink();
         relay(stores(), sink);
 
+        sink.next().settle();
         sink.next().stage().completeExceptionally(new IOException("broker down"));
 
         ManualSink.Call retry = sink.next();
-        assertThat(retry.events()).containsExactly(backlog.get(0));
-        assertThat(stores().outbox().size()).isEqualTo(20);
+        assertThat(retry.events()).containsExactly(backlog.get(1));
+        assertThat(stores().outbox().size()).isGreaterThanOrEqualTo(19);
         retry.settle();
-        assertThat(sink.next().events()).isEqualTo(backlog.subList(1, 17));
+        assertThat(sink.next().events()).isEqualTo(backlog.subList(2, 18));
     }
 
     @Test

@@ -67,8 +67,8 @@ class TakeoverTest extends DatabaseTest {
         OutboxRelay old = relay(frozen, bus);
         closeLater(source);
         Await.until(
-                "all three are in the bus",
-                () -> slow.stats().pending() == 3 && first.events().size() == 1);
+                "both aggregates are in the bus",
+                () -> slow.stats().pending() == 2 && first.events().size() == 1);
 
         source.freeze();
         OutboxRelay successor = relay(stores(), second);
