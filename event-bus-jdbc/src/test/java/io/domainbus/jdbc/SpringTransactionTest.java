@@ -1,0 +1,105 @@
+package io.domainbus.jdbc;
+
+import static io.domainbus.contract.OrderEvent.placed;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import io.domainbus.DomainEvent;
+import io.domainbus.EventPublisher;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+class SpringTransactionTest extends DatabaseTest {
+    private final Recorder delivered = new Recorder();
+    private final DomainEvent created = placed("todo-1", 1);
+    private DataSource dataSource;
+    private DataSourceTransactionManager manager;
+    private TransactionTemplate transactions;
+    private JdbcTemplate jdbc;
+
+    @BeforeEach
+    void setUpSpring() {
+        database.execute("CREATE TABLE todos (id TEXT)");
+        dataSource = database.pool;
+        manager = new DataSourceTransactionManager(dataSource);
+        transactions = new TransactionTemplate(manager);
+        jdbc = new JdbcTemplate(dataSource);
+    }
+
+    @Test
+    void eventsCommitWithSpringsTransactionAndWakeTheRelay() {
+        EventPublisher events = joined();
+        relay(stores(), delivered);
+
+        transactions.executeWithoutResult(status -> {
+            jdbc.update("INSERT INTO todos VALUES (?)", "todo-1");
+            events.publish(created);
+        });
+
+        assertThat(delivered.await(1)).containsExactly(created);
+        assertThat(database.count("todos")).isOne();
+    }
+
+    @Test
+    void eventsRollBackWithSpringsTransaction() {
+        EventPublisher events = joined();
+
+        transactions.executeWithoutResult(status -> {
+            jdbc.update("INSERT INTO todos VALUES (?)", "todo-1");
+            events.publish(created);
+            status.setRollbackOnly();
+        });
+
+        assertThat(stores().outbox().size()).isZero();
+        assertThat(database.count("todos")).isZero();
+    }
+
+    @Test
+    void aNestedTransactionThatRollsBackTakesOnlyItsOwnEvents() {
+        EventPublisher events = joined();
+        TransactionTemplate nested = new TransactionTemplate(manager);
+        nested.setPropagationBehavior(TransactionDefinition.PROPAGATION_NESTED);
+
+        transactions.executeWithoutResult(outer -> {
+            events.publish(placed("kept", 1));
+            nested.executeWithoutResult(inner -> {
+                events.publish(placed("undone", 1));
+                inner.setRollbackOnly();
+            });
+        });
+
+        assertThat(database.column("SELECT aggregate_id FROM domainbus_outbox")).containsExactly("kept");
+    }
+
+    @Test
+    void publishingOutsideATransactionIsRefusedAndLeaksNoConnection() {
+        EventPublisher events = joined();
+
+        assertThatIllegalStateException().isThrownBy(() -> events.publish(created));
+
+        assertThat(database.pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+    }
+
+    private EventPublisher joined() {
+        JdbcStores stores = stores();
+        TransactionSynchronization wakeRelay = new TransactionSynchronization() {
+            @Override
+            public void afterCommit() {
+                stores.outbox().wake();
+            }
+        };
+        EventPublisher events = stores.outbox().publisher(() -> {
+            TransactionSynchronizationManager.registerSynchronization(wakeRelay); // throws outside a transaction
+            return DataSourceUtils.getConnection(dataSource);
+        });
+        return events;
+    }
+}
