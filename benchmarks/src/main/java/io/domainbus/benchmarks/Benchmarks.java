@@ -4,6 +4,7 @@ import io.domainbus.benchmarks.feed.Replay;
 import io.domainbus.benchmarks.kafka.KafkaComparison;
 import io.domainbus.benchmarks.memory.MemoryComparison;
 import io.domainbus.benchmarks.memory.VirtualThreadsComparison;
+import io.domainbus.benchmarks.outbox.OutboxComparison;
 import io.domainbus.benchmarks.sync.SyncComparison;
 import io.domainbus.benchmarks.sync.SyncFeed;
 import io.domainbus.benchmarks.sync.SyncPartitions;
@@ -23,6 +24,7 @@ import picocli.CommandLine.Command;
             CommandLine.HelpCommand.class,
             Replay.class,
             MemoryComparison.class,
+            OutboxComparison.class,
             SyncComparison.class,
             SyncScale.class,
             SyncPartitions.class,
