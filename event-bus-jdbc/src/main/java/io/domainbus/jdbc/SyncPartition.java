@@ -83,10 +83,10 @@ final class SyncPartition<T> implements StoredPartition<T> {
         try {
             return database.shortTransaction(sql -> {
                 long partition = advance(sql, commit.checkpoint()).orElseThrow(Refused::new);
-                if (!SyncRows.add(sql, partition, commit.added())) {
+                if (!SyncRows.add(sql, database.dialect(), partition, commit.added())) {
                     throw new Refused();
                 }
-                SyncRows.replace(sql, partition, commit.replaced());
+                SyncRows.replace(sql, database.dialect(), partition, commit.replaced());
                 SyncRows.remove(sql, partition, commit.removed());
                 forgetEvents(sql, commit.settled());
                 addEvents(sql, partition, commit.events());

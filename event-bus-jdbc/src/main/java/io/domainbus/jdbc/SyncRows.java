@@ -26,11 +26,8 @@ final class SyncRows {
             "SELECT id_key, long_id, update_key, value, generation FROM {prefix}sync_rows WHERE "
                     + SyncPartition.OF_PARTITION;
 
-    /** The WHERE lets SQLite tell the conflict clause from a join's ON. */
-    private static final String INSERT = """
-            INSERT INTO {prefix}sync_rows (partition_id, generation, id_key, long_id, update_key, value)
-            SELECT ?, ?, column1, column2, column3, column4 FROM (VALUES %s) AS given WHERE true
-            ON CONFLICT (partition_id, id_key) DO\s""";
+    private static final String INTO =
+            " INTO {prefix}sync_rows (partition_id, generation, id_key, long_id, update_key, value) ";
 
     private SyncRows() {}
 
@@ -59,13 +56,14 @@ final class SyncRows {
     }
 
     /** Returns whether every id was new. */
-    static boolean add(Sql sql, long partition, List<StoredRow> rows) throws SQLException {
-        return write(sql, partition, rows, "NOTHING") == rows.size();
+    static boolean add(Sql sql, Dialect dialect, long partition, List<StoredRow> rows) throws SQLException {
+        return write(sql, dialect, partition, rows, "NOTHING") == rows.size();
     }
 
-    static void replace(Sql sql, long partition, List<StoredRow> rows) throws SQLException {
+    static void replace(Sql sql, Dialect dialect, long partition, List<StoredRow> rows) throws SQLException {
         write(
                 sql,
+                dialect,
                 partition,
                 rows,
                 "UPDATE SET generation = excluded.generation, update_key = excluded.update_key, value = excluded.value");
@@ -78,12 +76,14 @@ final class SyncRows {
     }
 
     /** Returns how many rows were written. The chunks of one length share a statement, and a round trip. */
-    private static int write(Sql sql, long partition, List<StoredRow> rows, String onConflict) throws SQLException {
+    private static int write(Sql sql, Dialect dialect, long partition, List<StoredRow> rows, String onConflict)
+            throws SQLException {
         int written = 0;
         for (Map.Entry<Integer, List<List<StoredRow>>> sameLength :
                 chunksByLength(rows).entrySet()) {
-            String values = repeat("(?, ?, ?, ?)", sameLength.getKey());
-            try (PreparedStatement statement = sql.prepare(INSERT.formatted(values) + onConflict)) {
+            String insert =
+                    insert(dialect, sameLength.getKey()) + " ON CONFLICT (partition_id, id_key) DO " + onConflict;
+            try (PreparedStatement statement = sql.prepare(insert)) {
                 for (List<StoredRow> chunk : sameLength.getValue()) {
                     bind(statement, partition, chunk);
                     statement.addBatch();
@@ -92,6 +92,13 @@ final class SyncRows {
             }
         }
         return written;
+    }
+
+    /** Binds partition and generation once. OR FAIL spares SQLite a journal for the statement: we roll back anyway. */
+    private static String insert(Dialect dialect, int rows) {
+        return dialect == Dialect.SQLITE
+                ? "INSERT OR FAIL" + INTO + "VALUES " + repeat("(?1, ?2, ?, ?, ?, ?)", rows)
+                : "INSERT" + INTO + "SELECT ?, ?, * FROM (VALUES " + repeat("(?, ?, ?, ?)", rows) + ") AS given";
     }
 
     /** The rows of a chunk share their generation, which in practice all rows of a commit do. */

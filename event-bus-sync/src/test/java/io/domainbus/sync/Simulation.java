@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -52,8 +53,10 @@ final class Simulation {
         this.random = new Random(seed * 0x9E3779B97F4A7C15L);
         this.story = strategy + ", seed " + seed;
         store.durable = true;
-        for (int i = seed % 5 == 0 ? 0 : 40; i > 0; i--) {
-            change();
+        if (seed % 5 == 2) {
+            startWithABulkImport();
+        } else if (seed % 5 != 0) {
+            IntStream.range(0, 40).forEach(i -> change());
         }
     }
 
@@ -93,6 +96,12 @@ final class Simulation {
         life.end();
         assertThat(stored().unsettled()).as(story).isEmpty();
         assertThat(backend.streams).as(story).allMatch(stream -> !stream.isOpen() && stream.cancels.get() <= 1);
+    }
+
+    /** One key for many pages of rows, which never change again. */
+    private void startWithABulkImport() {
+        IntStream.rangeClosed(IDS + 1, 3 * IDS).forEach(id -> backend.put(entity("" + id, key)));
+        key++;
     }
 
     /** A change may share the last one's key if it comes after it in the backend's order. */

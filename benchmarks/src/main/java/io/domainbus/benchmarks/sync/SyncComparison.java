@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
 @Command(name = "sync", description = "Times a first load beside Spring Batch, and from a slow backend.")
 public final class SyncComparison extends Comparison {
     /** A round is one lap, so every contender fills a table of the same size. */
-    private static final Pace WHOLE_LOADS = new Pace(Duration.ofSeconds(4), Duration.ZERO, 3);
+    private static final Pace WHOLE_LOADS = new Pace(Duration.ofSeconds(6), Duration.ZERO, 3);
 
     private static final Pace SLOW_LOADS = new Pace(Duration.ofSeconds(2), Duration.ZERO, 3);
     private static final int LARGE_CHUNK = 2_000;
