@@ -21,7 +21,7 @@ public final class KafkaComparison extends Comparison {
     /** The plain loop would take most of a minute over the long one, at the same rate. */
     private static final Topic SHORT = new Topic("short", 500, 500);
 
-    private static final Pace PACE = new Pace(Duration.ofSeconds(6), Duration.ofMillis(300), 3);
+    private static final Pace PACE = new Pace(Duration.ofSeconds(10), Duration.ofMillis(300), 3);
     private static final Pace BLOCKING_PACE = new Pace(Duration.ofSeconds(2), Duration.ofMillis(300), 3);
 
     @Option(names = SERVERS, hidden = true)
