@@ -11,6 +11,7 @@
   <description>An in-process domain event bus that never loses or reorders an event.</description>
 
   <modules>
+    <module>event-bus-bom</module>
     <module>event-bus-api</module>
     <module>event-bus-vertx</module>
     <module>event-bus-testkit</module>
@@ -21,6 +22,7 @@
     <module>event-bus-kafka</module>
     <module>benchmarks</module>
     <module>todo-example</module>
+    <module>manual</module>
   </modules>
 
   <properties>
@@ -295,6 +297,41 @@
                     <arg>${error-prone.options} -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Source and Javadoc jars. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

@@ -8,7 +8,8 @@ import java.util.List;
 public interface EventPublisher {
     /**
      * Publishes the events in list order, all or none, and returns once they are accepted. On a bus this waits while a
-     * bounded buffer is full, except in a handler or on an event loop, which use the buffer's reserve.
+     * bounded buffer is full, except in a handler or on an event loop, which use the buffer's reserve. A broker
+     * that fails midway may keep each aggregate's first events.
      *
      * @throws BufferFullException if no room came within the publish timeout
      * @throws BusClosedException if the bus is closing
