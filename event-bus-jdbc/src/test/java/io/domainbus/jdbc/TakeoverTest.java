@@ -147,6 +147,10 @@ class TakeoverTest extends DatabaseTest {
             Race.run(2, role -> {
                 if (role == 0) {
                     while (!standby.relay.stats().active()) {
+                        // A writer that never paused would keep SQLite's lock from the other instance.
+                        Await.until(
+                                "the relay has caught up",
+                                () -> standby.stores.outbox().size() < 30);
                         standby.pay(random);
                     }
                 } else {
