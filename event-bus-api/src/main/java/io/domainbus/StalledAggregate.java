@@ -31,7 +31,7 @@ public record StalledAggregate(
         BACKING_OFF,
         /** The event is a dead letter, and later ones are parked behind it. */
         DEAD_LETTERED,
-        /** The dead-letter queue is full or failing, so the event stays in the buffer; the error is the queue's. */
+        /** The event stays in the buffer until the dead-letter queue takes it. If that has failed, its error is shown. */
         AWAITING_DEAD_LETTER_QUEUE
     }
 

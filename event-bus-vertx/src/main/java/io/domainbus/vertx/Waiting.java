@@ -9,10 +9,17 @@ import io.domainbus.support.EventNames;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.locks.LockSupport;
 
 /** The three ways in which a caller waits for its {@link Publication}: on its thread, on a stage, or until settled. */
 final class Waiting {
     private static final int SPINS = 12;
+    /** Fewer places than this, freed in two pauses, mark a consumer as slow. */
+    private static final int TRICKLE = 4;
+
+    private static final int LARGE_BUFFER = 128;
+    private static final long NAP_NANOS_PER_PLACE = 1_000;
+    private static final long LONGEST_NAP_NANOS = 1_000_000;
 
     private final Engine engine;
     private final Admission admission;
@@ -64,13 +71,31 @@ final class Waiting {
      */
     boolean spinForRoom(Buffer buffer, int events, Patience patience) {
         boolean mayPause = true;
-        for (int round = 0; !buffer.seemsToHaveRoom(events); round++) {
+        int round = 0;
+        for (; !buffer.seemsToHaveRoom(events); round++) {
             if (!mayPause || round == SPINS || (round == 0 && !shouldSpin(buffer, patience))) {
                 return false;
             }
             mayPause = Spin.pause();
         }
+        if (round > 0 && patience == Patience.THREAD) {
+            napIfTrickling(buffer, events);
+        }
         return true;
+    }
+
+    /**
+     * A slow consumer frees a place every few pauses, so that its publisher would spin for good: a whole core, beside
+     * handlers that mostly sleep. A nap lets room collect, and is too short for a full buffer to run dry.
+     */
+    private static void napIfTrickling(Buffer buffer, int events) {
+        int capacity = buffer.policy.capacity();
+        if (capacity >= LARGE_BUFFER
+                && !buffer.seemsToHaveRoom(events + TRICKLE)
+                && Spin.pause()
+                && !buffer.seemsToHaveRoom(events + TRICKLE)) {
+            LockSupport.parkNanos(Math.min(LONGEST_NAP_NANOS, capacity * NAP_NANOS_PER_PLACE));
+        }
     }
 
     /** A caller that does not sleep spins only if nobody waits yet, or a stuck buffer would slow each of its calls. */
