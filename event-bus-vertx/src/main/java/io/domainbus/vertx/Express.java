@@ -23,7 +23,7 @@ final class Express {
     private final boolean possible;
 
     /** Tells a run to stop after its current event. */
-    private volatile boolean interrupted;
+    private volatile boolean stopped;
 
     private @Nullable Thread thread;
     private long from;
@@ -47,13 +47,16 @@ final class Express {
     }
 
     void review() {
-        if (thread != null && !interrupted && (!lanes.isEmpty() || lanes.backlogs.isLoading())) {
-            interrupted = true;
+        if (thread != null && !stopped && (!lanes.isEmpty() || lanes.backlogs.isLoading())) {
+            stopped = true;
         }
     }
 
+    void stop() {
+        stopped = true;
+    }
+
     void interrupt() {
-        interrupted = true;
         if (thread != null) {
             thread.interrupt();
         }
@@ -64,8 +67,8 @@ final class Express {
         if (!possible || !lanes.isEmpty() || !lanes.hasItems() || inbox.get(lanes.head()) instanceof Delivery) {
             return false;
         }
-        if (interrupted) {
-            interrupted = false;
+        if (stopped) {
+            stopped = false;
         }
         thread = Thread.currentThread();
         from = lanes.head();
@@ -82,7 +85,7 @@ final class Express {
         @Nullable Object[] slots = inbox.slots();
         Cell expressed = inbox.expressed;
         long count = expressedBefore;
-        for (long position = from; position < end && !interrupted && buffer.pausedFor == null; position++) {
+        for (long position = from; position < end && !stopped && buffer.pausedFor == null; position++) {
             Object item = requireNonNull(slots[(int) position & (slots.length - 1)]);
             if (item instanceof Delivery) {
                 return null;

@@ -291,7 +291,10 @@ final class Lanes {
     /** Stops everything, and adds the pending deliveries to the list, each aggregate's in order. */
     void close(List<Delivery> pending) {
         closed = true;
-        long head = tally.freeze() + pulled; // first, since an interrupted call may return as if it had succeeded
+        // In this order: no call may start after the count, and one that is interrupted may return as if it had
+        // succeeded.
+        dispatcher.express.stop();
+        long head = tally.freeze() + pulled;
         dispatcher.interruptAll();
         Stream.concat(all().stream().flatMap(Lane::deliveries), itemsFrom(head).map(Delivery::of))
                 .forEach(delivery -> {
