@@ -121,8 +121,9 @@ final class Diagnosis {
                     of(attempt.delivery, State.RUNNING_LONG, at(attempt.startedAt), null, behindFirst(attempt.lane())));
         }
         long head = lanes.head();
-        if (dispatcher.express.isRunning() && head < lanes.subscriber.buffer.inbox.tail()) {
-            DomainEvent event = Delivery.eventOf(lanes.subscriber.buffer.inbox.get(head));
+        Inbox inbox = lanes.subscriber.buffer.inbox;
+        // A run that is just ending may have reached the tail, or an item that is no bare event.
+        if (dispatcher.express.isRunning() && head < inbox.tail() && inbox.get(head) instanceof DomainEvent event) {
             // -1, since the event itself is still in the inbox.
             running.add(new StalledAggregate(
                     event,
