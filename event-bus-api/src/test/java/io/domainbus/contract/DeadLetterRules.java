@@ -2,7 +2,9 @@ package io.domainbus.contract;
 
 import static io.domainbus.BufferPolicy.bounded;
 import static io.domainbus.contract.Events.event;
+import static io.domainbus.contract.Events.events;
 import static java.time.Duration.ofDays;
+import static java.util.function.Predicate.not;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.DeadLetter;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -51,6 +54,23 @@ abstract class DeadLetterRules extends QueuedScenario {
                 .returns("a1 failed", HandlerError::message)
                 .matches(error -> error.stackTrace().contains("Probe"));
         eventually(() -> assertThat(heard.letters).map(DeadLetter::event).containsExactly(event));
+    }
+
+    @Test
+    void aParkedAggregatesEventsArePickedOutOfALongRunOfOthers() {
+        Subscription mail = withDeadLetter(mail(), "a0");
+        List<String> mixed = IntStream.rangeClosed(1, 200)
+                .mapToObj(n -> (n % 37 < 2 ? "a" : "b") + n)
+                .toList();
+        List<String> parked =
+                mixed.stream().filter(label -> label.startsWith("a")).toList();
+
+        bus().publishAll(events(mixed.toArray(String[]::new)));
+        idle();
+
+        assertThat(probe.completed())
+                .isEqualTo(mixed.stream().filter(not(parked::contains)).toList());
+        assertThat(lettered(mail)).startsWith("a0").endsWith(parked.toArray(String[]::new));
     }
 
     @Test

@@ -57,6 +57,20 @@ abstract class RoutingRules extends BusScenario {
     }
 
     @Test
+    void eachOfManySleepingSubscriptionsIsWokenForEveryCall() {
+        List<Probe> handlers = Stream.generate(Probe::new).limit(20).toList();
+        handlers.forEach(handler -> bus().subscribe(Placed.class, handler::handle));
+
+        publish("a1");
+        idle();
+        bus().publishAll(events("a2", "a3"));
+        idle();
+        await(bus().publishAndSettle(events("a4")));
+
+        assertThat(handlers).map(Probe::completed).containsOnly(List.of("a1", "a2", "a3", "a4"));
+    }
+
+    @Test
     void aSubtypesSubscriptionDoesNotGetTheSupertype() {
         bus().subscribe(Derived.class, probe::handle);
 

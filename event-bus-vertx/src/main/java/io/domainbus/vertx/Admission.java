@@ -3,7 +3,9 @@ package io.domainbus.vertx;
 import static java.util.Objects.requireNonNull;
 
 import io.domainbus.BusClosedException;
+import io.domainbus.ContextPropagator.Captured;
 import io.domainbus.DomainEvent;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -34,27 +36,34 @@ final class Admission {
         return routes;
     }
 
-    /** Accepts one bare event if nothing is in its way. This is the hot path. */
-    boolean offer(Routes expected, Route route, DomainEvent event) {
+    /** Accepts one event if nothing is in its way. This is the hot path. */
+    boolean offer(Routes expected, Route route, DomainEvent event, @Nullable Captured context) {
         Buffer[] targets = route.queued;
+        List<Buffer> droppedBy = null;
         lock.lock();
         try {
             if (routes != expected || state != State.OPEN || !waiters.isEmpty()) {
                 return false;
             }
             for (Buffer buffer : targets) {
-                if (!buffer.hasRoom(1)) {
+                if (!buffer.hasRoom(1) && buffer.isBounded()) {
                     return false;
                 }
             }
             for (Buffer buffer : targets) {
-                buffer.inbox.append(event);
+                if (!buffer.append(context == null ? event : new Delivery(event, context, null))) {
+                    droppedBy = droppedBy != null ? droppedBy : new ArrayList<>(1);
+                    droppedBy.add(buffer);
+                }
             }
         } finally {
             lock.unlock();
         }
         for (Buffer buffer : targets) {
-            buffer.wakeConsumer();
+            buffer.appended(targets.length);
+        }
+        if (droppedBy != null) {
+            droppedBy.forEach(buffer -> buffer.subscriber.reportDropped(event));
         }
         return true;
     }

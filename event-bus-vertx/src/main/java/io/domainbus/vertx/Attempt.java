@@ -19,7 +19,7 @@ final class Attempt {
     long startedAt;
 
     /** The stage that the handler returned. */
-    private @Nullable CompletionStage<?> stage;
+    private volatile @Nullable CompletionStage<?> stage;
 
     private volatile boolean stopped;
     private boolean secured;
@@ -60,9 +60,7 @@ final class Attempt {
 
     /** Remembers the handler's stage, so that stopping can cancel it. */
     void awaits(CompletionStage<?> returned) {
-        synchronized (this) {
-            stage = returned;
-        }
+        stage = returned;
         if (stopped) {
             cancelStage();
         }
@@ -70,10 +68,7 @@ final class Attempt {
 
     /** Runs the stage's continuations, so not under the lanes' lock. */
     void cancelStage() {
-        CompletionStage<?> awaited;
-        synchronized (this) {
-            awaited = stage;
-        }
+        CompletionStage<?> awaited = stage;
         try {
             if (awaited != null) {
                 awaited.toCompletableFuture().cancel(true);

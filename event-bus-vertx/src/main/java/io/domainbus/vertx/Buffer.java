@@ -30,6 +30,9 @@ final class Buffer {
     volatile boolean wanted;
     /** Whether the next publisher must wake the consumer. */
     volatile boolean asleep = true;
+
+    /** Whether the {@link Waker} is about to do that. */
+    volatile boolean wakeIsDue;
     /** A buffer that must have room before this subscription starts anything new. */
     volatile @Nullable Buffer pausedFor;
     /** Events that a full dropping buffer turned away. */
@@ -40,6 +43,7 @@ final class Buffer {
     int waitingEvents;
     private @Nullable Publication keptFor;
 
+    private final Kind kind;
     private final long capacity;
     /** The inbox position up to which there is known to be room, so that publishers seldom read the consumer's count. */
     private long roomUntil;
@@ -47,15 +51,16 @@ final class Buffer {
     Buffer(Subscriber subscriber, BufferPolicy policy) {
         this.subscriber = subscriber;
         this.policy = policy;
-        capacity = policy.kind() == Kind.UNBOUNDED ? Integer.MAX_VALUE : policy.capacity();
+        kind = policy.kind();
+        capacity = kind == Kind.UNBOUNDED ? Integer.MAX_VALUE : policy.capacity();
     }
 
     boolean isBounded() {
-        return policy.kind() == Kind.BOUNDED;
+        return kind == Kind.BOUNDED;
     }
 
     boolean isLossy() {
-        return policy.kind() == Kind.DROPPING || policy.kind() == Kind.SLIDING;
+        return kind == Kind.DROPPING || kind == Kind.SLIDING;
     }
 
     boolean hasRoom(long events) {
@@ -110,9 +115,20 @@ final class Buffer {
         wanted = !line.isEmpty() || !pausing.isEmpty();
     }
 
+    /** Returns false if the item is dropped instead. */
     @SuppressWarnings("NonAtomicVolatileUpdate") // written only under the admission lock
+    boolean append(Object item) {
+        if (kind == Kind.DROPPING && !hasRoom(1)) {
+            turnedAway++;
+            return false;
+        }
+        inbox.append(item);
+        return true;
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate")
     void append(Share share) {
-        share.appended = policy.kind() == Kind.DROPPING ? (int) Math.min(share.size, -excess()) : share.size;
+        share.appended = kind == Kind.DROPPING ? (int) Math.min(share.size, -excess()) : share.size;
         share.position = inbox.tail();
         inbox.append(share.items, share.appended);
         if (share.appended < share.size) {
@@ -120,20 +136,13 @@ final class Buffer {
         }
     }
 
-    /** Follows up an append, after the lock. */
-    void appended(Share share) {
-        for (int i = share.appended; i < share.size; i++) {
-            subscriber.reportDropped(share.items[i]);
-        }
-        if (policy.kind() == Kind.SLIDING && excess() > 0) {
+    /** Follows up an append, after the lock. It is told how many buffers the call went to. */
+    void appended(int targets) {
+        if (kind == Kind.SLIDING && excess() > 0) {
             subscriber.slide();
         }
-        wakeConsumer();
-    }
-
-    void wakeConsumer() {
         if (asleep) {
-            subscriber.wake();
+            subscriber.engine.waker.wake(this, targets);
         }
     }
 

@@ -81,6 +81,11 @@ final class Delivery {
         return item instanceof Delivery delivery ? delivery.event : (DomainEvent) item;
     }
 
+    /** Returns whether an inbox item may be, or has been, taken back by its publisher, and so is read under the lock. */
+    static boolean canBeWithdrawn(Object item) {
+        return item instanceof Delivery delivery && (delivery.settlement != null || delivery == WITHDRAWN);
+    }
+
     boolean canRun() {
         return state == State.WAITING || state == State.PARKING || state == State.STARTED;
     }

@@ -122,11 +122,11 @@ final class Diagnosis {
         }
         long head = lanes.head();
         Inbox inbox = lanes.subscriber.buffer.inbox;
-        // A run that is just ending may have reached the tail, or an item that is no bare event.
-        if (dispatcher.express.isRunning() && head < inbox.tail() && inbox.get(head) instanceof DomainEvent event) {
+
+        if (dispatcher.express.isIn(head)) {
             // -1, since the event itself is still in the inbox.
             running.add(new StalledAggregate(
-                    event,
+                    Delivery.eventOf(inbox.get(head)),
                     State.RUNNING_LONG,
                     at(dispatcher.watchdog.since(head)),
                     1,

@@ -169,11 +169,23 @@ final class Dispatcher {
             try {
                 CompletionStage<?> stage = invoker.invoke(current);
                 if (stage != null) {
-                    Stages.whenDone(stage, outcome -> lanes.update(() -> end(current, outcome)));
+                    Thread own = Thread.currentThread();
                     awaitsStage = true;
+                    Stages.whenDone(stage, outcome -> stageEnded(own, current, outcome));
                 }
             } catch (Throwable thrown) {
+                awaitsStage = false;
                 error = thrown;
+            }
+        }
+
+        /** A stage that had ended already is left to the worker's next step, which spares the lock a round. */
+        private void stageEnded(Thread own, Attempt current, @Nullable Throwable outcome) {
+            if (Thread.currentThread() == own && attempt == current) {
+                awaitsStage = false;
+                error = outcome;
+            } else {
+                lanes.update(() -> end(current, outcome));
             }
         }
 

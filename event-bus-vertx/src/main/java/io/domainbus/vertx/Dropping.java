@@ -23,7 +23,7 @@ final class Dropping {
     }
 
     void waits(Delivery delivery) {
-        if (slides) {
+        if (slides && delivery.state == State.WAITING) {
             waiting.add(delivery);
         }
     }
@@ -31,17 +31,23 @@ final class Dropping {
     /** The delivery can no longer be dropped, so it stops counting against a dropping or sliding buffer. */
     void started(Delivery delivery) {
         if (buffer.isLossy()) {
-            waiting.remove(delivery);
-            lanes.freePlace(delivery);
+            forget(delivery);
         }
+    }
+
+    private void forget(Delivery delivery) {
+        if (!waiting.isEmpty()) { // an object's first hash code is dear
+            waiting.remove(delivery);
+        }
+        lanes.freePlace(delivery);
     }
 
     void slide() {
         while (!lanes.isClosed() && buffer.excess() > 0) {
-            Delivery oldest =
-                    waiting.isEmpty() ? lanes.pull() : waiting.iterator().next();
+            boolean inLane = !waiting.isEmpty();
+            Delivery oldest = inLane ? waiting.iterator().next() : lanes.pull();
             if (oldest != null) {
-                drop(oldest, waiting.contains(oldest) ? Deque::removeFirstOccurrence : null);
+                drop(oldest, inLane ? Deque::removeFirstOccurrence : null);
             }
         }
     }
@@ -69,8 +75,7 @@ final class Dropping {
     private void drop(Delivery delivery, @Nullable BiConsumer<Deque<Delivery>, Delivery> removal) {
         delivery.state = State.SETTLED;
         lanes.tally.dropped++;
-        waiting.remove(delivery);
-        lanes.freePlace(delivery);
+        forget(delivery);
         lanes.effects.add(() -> lanes.subscriber.reportDropped(delivery));
         if (removal != null) {
             Lane lane = lanes.open(delivery.event.aggregateId());

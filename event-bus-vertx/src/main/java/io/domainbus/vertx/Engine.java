@@ -16,6 +16,7 @@ final class Engine {
     final EventLog log;
     final Observers observers;
     final Replies replies;
+    final Waker waker;
     final Admission admission = new Admission();
     final Subscribers subscribers;
     final Feeds feeds;
@@ -28,6 +29,7 @@ final class Engine {
         log = new EventLog("The bus", scheduler);
         observers = new Observers(settings.observers(), log);
         replies = new Replies(scheduler);
+        waker = new Waker(scheduler);
         subscribers = new Subscribers(this);
         feeds = new Feeds(settings.deadLetters(), subscribers);
     }
@@ -48,6 +50,7 @@ final class Engine {
     CompletableFuture<ShutdownReport> end() {
         admission.refuseAll();
         feeds.close();
+        waker.close();
         Set<String> orphans = Leftovers.namesWithLetters(this);
         CompletableFuture<List<Undelivered>> all = CompletableFuture.completedFuture(new ArrayList<>());
         for (Subscriber subscriber : subscribers.all()) {

@@ -7,14 +7,18 @@ import io.domainbus.SubscriptionOptions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The common case, at no cost for what it does not use: with one blocking handler at a time and no lane, the inbox's
- * order is every aggregate's order, so the worker handles runs of bare events straight from the ring, without the lock.
+ * The common case, at no cost for what it does not use: with one blocking handler at a time, the inbox's order is the
+ * order of every aggregate that has no lane, so the worker handles runs of their events straight from the ring, without
+ * the lock.
  *
- * <p>The running event stays at the head of the inbox, where others can see it. The first that fails goes to a lane, and
- * while any lane exists every event does. Guarded by the lanes' lock, except for {@link #run}.
+ * <p>The running event stays at the head of the inbox, where others can see it. One that fails goes to a lane, and so do
+ * its aggregate's later events while that lane exists. Guarded by the lanes' lock, except for {@link #run}.
  */
 final class Express {
     private static final int LONGEST_RUN = 256;
+
+    /** Beside lanes, a run's events are looked up beforehand, which a failure early in the run wastes. */
+    private static final int LONGEST_RUN_BESIDE_LANES = 32;
 
     private final Lanes lanes;
     private final Invoker invoker;
@@ -27,6 +31,7 @@ final class Express {
 
     private @Nullable Thread thread;
     private long from;
+    private long until;
     private long expressedBefore;
 
     Express(Lanes lanes, Invoker invoker, Handler.Kind kind) {
@@ -42,18 +47,23 @@ final class Express {
                 && options.processedEvents().isEmpty();
     }
 
-    boolean isRunning() {
-        return thread != null;
+    /** Returns whether a run is at the item in this position, and not just ending before it. */
+    boolean isIn(long position) {
+        return thread != null
+                && position < Math.min(until, inbox.tail())
+                && !Delivery.canBeWithdrawn(inbox.get(position));
     }
 
     void review() {
-        if (thread != null && !stopped && (!lanes.isEmpty() || lanes.backlogs.isLoading())) {
-            stopped = true;
+        if (lanes.hasReady() || lanes.backlogs.isLoading()) {
+            stop();
         }
     }
 
     void stop() {
-        stopped = true;
+        if (thread != null) {
+            stopped = true;
+        }
     }
 
     void interrupt() {
@@ -64,16 +74,32 @@ final class Express {
 
     /** Claims the inbox for a run, if one is possible. */
     boolean begin() {
-        if (!possible || !lanes.isEmpty() || !lanes.hasItems() || inbox.get(lanes.head()) instanceof Delivery) {
+        if (!possible || lanes.hasReady() || !lanes.hasItems()) {
+            return false;
+        }
+        from = lanes.head();
+        until = lanes.isEmpty() ? from + LONGEST_RUN : firstWithLane();
+        if (until == from || Delivery.canBeWithdrawn(inbox.get(from))) {
             return false;
         }
         if (stopped) {
             stopped = false;
         }
         thread = Thread.currentThread();
-        from = lanes.head();
         expressedBefore = inbox.expressed.value;
         return true;
+    }
+
+    private long firstWithLane() {
+        long end = Math.min(inbox.tail(), from + LONGEST_RUN_BESIDE_LANES);
+        for (long position = from; position < end; position++) {
+            Object item = inbox.get(position);
+            if (Delivery.canBeWithdrawn(item)
+                    || lanes.find(Delivery.eventOf(item).aggregateId()) != null) {
+                return position;
+            }
+        }
+        return end;
     }
 
     /** Handles events until the run is over. Returns the error of one that failed. */
@@ -81,17 +107,20 @@ final class Express {
     Throwable run(long limit) {
         Handler.Call call = invoker.call();
         long available = inbox.tail() - from;
-        long end = from + Math.min(available, Math.min(limit, LONGEST_RUN));
+        long end = Math.min(until, from + Math.min(available, limit));
         @Nullable Object[] slots = inbox.slots();
         Cell expressed = inbox.expressed;
         long count = expressedBefore;
         for (long position = from; position < end && !stopped && buffer.pausedFor == null; position++) {
             Object item = requireNonNull(slots[(int) position & (slots.length - 1)]);
-            if (item instanceof Delivery) {
-                return null;
-            }
             try {
-                call.handle((DomainEvent) item);
+                if (!(item instanceof Delivery delivery)) {
+                    call.handle((DomainEvent) item);
+                } else if (Delivery.canBeWithdrawn(delivery)) {
+                    return null;
+                } else {
+                    invoker.callInContext(delivery, call);
+                }
             } catch (Throwable error) {
                 return error;
             }
@@ -99,7 +128,7 @@ final class Express {
             Thread.interrupted(); // a handler's own interrupt must not reach the next event
             buffer.offerRoom();
         }
-        if (available > 1 && available < LONGEST_RUN) {
+        if (available > 1 && available < LONGEST_RUN && end == from + available) {
             Spin.pause(); // keeps off the cache lines that a busy publisher is writing
         }
         return null;

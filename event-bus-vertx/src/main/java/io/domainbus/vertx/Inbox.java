@@ -2,7 +2,6 @@ package io.domainbus.vertx;
 
 import static java.util.Objects.requireNonNull;
 
-import io.domainbus.DomainEvent;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,10 +35,10 @@ final class Inbox {
         return expressed.value + released.value;
     }
 
-    void append(DomainEvent event) {
+    void append(Object item) {
         long position = tail.value;
         @Nullable Object[] slots = position < writableUntil ? ring : makeSpace(position + 1);
-        slots[(int) position & (slots.length - 1)] = event;
+        slots[(int) position & (slots.length - 1)] = item;
         tail.value = position + 1;
     }
 

@@ -2,7 +2,6 @@ package io.domainbus.vertx;
 
 import static java.util.Objects.requireNonNull;
 
-import io.domainbus.ContextPropagator.Captured;
 import io.domainbus.DomainEvent;
 import io.domainbus.ProcessedEventStore;
 import io.domainbus.UndecodableEvent;
@@ -61,7 +60,7 @@ final class Invoker {
         if (attempt.delivery.letter != null && !subscriber.accepts(event.getClass())) {
             return null; // it was stored while its type was unknown
         }
-        return processed == null ? callInContext(attempt) : deduplicated(attempt, processed);
+        return processed == null ? callUnlessStopped(attempt) : deduplicated(attempt, processed);
     }
 
     private @Nullable CompletionStage<?> deduplicated(Attempt attempt, ProcessedEventStore store) throws Exception {
@@ -83,7 +82,7 @@ final class Invoker {
     }
 
     private @Nullable CompletionStage<Void> callAndRecord(Attempt attempt, ProcessedEventStore store) throws Exception {
-        CompletionStage<?> stage = callInContext(attempt);
+        CompletionStage<?> stage = callUnlessStopped(attempt);
         Runnable record = () -> record(attempt, store);
         if (stage == null) {
             record.run();
@@ -105,18 +104,22 @@ final class Invoker {
         }
     }
 
-    @SuppressWarnings("try") // the scope is only there to be closed
-    private @Nullable CompletionStage<?> callInContext(Attempt attempt) throws Exception {
+    private @Nullable CompletionStage<?> callUnlessStopped(Attempt attempt) throws Exception {
         if (attempt.isStopped()) {
             throw new CancellationException("Stopped before the handler was called");
         }
-        Captured context = attempt.delivery.context;
-        try (AutoCloseable scope = context != null ? context.restore() : null) {
-            CompletionStage<?> stage = call().handle(attempt.delivery.event);
-            if (stage != null) {
-                attempt.awaits(stage);
-            }
-            return stage;
+        CompletionStage<?> stage = callInContext(attempt.delivery, call());
+        if (stage != null) {
+            attempt.awaits(stage);
+        }
+        return stage;
+    }
+
+    @SuppressWarnings("try") // the scope is only there to be closed
+    @Nullable
+    CompletionStage<?> callInContext(Delivery delivery, Call call) throws Exception {
+        try (AutoCloseable scope = delivery.context != null ? delivery.context.restore() : null) {
+            return call.handle(delivery.event);
         }
     }
 

@@ -138,6 +138,7 @@ final class Lanes {
     }
 
     Lane open(String aggregateId) {
+        dispatcher.express.stop(); // its run may hold events of this aggregate
         return byAggregate.computeIfAbsent(aggregateId, Lane::new);
     }
 
@@ -194,19 +195,20 @@ final class Lanes {
     Attempt startNext() {
         while (true) {
             Lane lane = ready.poll();
+            Delivery fresh = null;
             if (lane != null) {
                 lane.ready = false;
-            } else if (hasItems()) {
-                Delivery pulledDelivery = pull();
-                if (pulledDelivery == null) {
-                    continue;
-                }
-                lane = enqueue(pulledDelivery);
-                dropping.waits(pulledDelivery);
-            } else {
+            } else if (!hasItems()) {
                 return null;
+            } else if ((fresh = pull()) != null) {
+                lane = enqueue(fresh);
+            } else {
+                continue;
             }
             Delivery delivery = next(lane);
+            if (fresh != null && fresh != delivery) {
+                dropping.waits(fresh);
+            }
             if (delivery != null) {
                 lane.busy = true;
                 tally.retries += delivery.state == State.STARTED ? 1 : 0;

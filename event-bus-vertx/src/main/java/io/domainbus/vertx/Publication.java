@@ -188,7 +188,10 @@ final class Publication implements Comparable<Publication> {
             if (listener != null) {
                 Arrays.stream(events).forEach(listener);
             }
-            shares.forEach(share -> share.buffer.appended(share));
+            for (Share share : shares) {
+                share.reportDropped();
+                share.buffer.appended(shares.size());
+            }
             unrouted.forEach(event -> engine.observers.tell(observer -> observer.onUnrouted(event)));
         }
         if (settlement != null && refusal != null) {

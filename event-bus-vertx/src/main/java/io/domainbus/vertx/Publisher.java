@@ -103,21 +103,21 @@ final class Publisher {
             }
         }
         Captured context = contexts.capture();
-        if (context == null
-                && !route.isEmpty()
-                && (admission.offer(routes, route, event) || offerAgain(routes, route, event, patience))) {
+        if (!route.isEmpty()
+                && (admission.offer(routes, route, event, context)
+                        || (spinForRoom(route, patience) && admission.offer(routes, route, event, context)))) {
             return null;
         }
         return new Publication(engine, new DomainEvent[] {event}, context, null, null);
     }
 
-    private boolean offerAgain(Routes routes, Route route, DomainEvent event, Patience patience) {
+    private boolean spinForRoom(Route route, Patience patience) {
         for (Buffer buffer : route.queued) {
             if (!waiting.spinForRoom(buffer, 1, patience)) {
                 return false;
             }
         }
-        return admission.offer(routes, route, event);
+        return true;
     }
 
     /** Runs the inline handlers. Returns what is left to do, or null if the events have joined an outer call. */

@@ -19,6 +19,12 @@ final class Share {
         this.size = size;
     }
 
+    void reportDropped() {
+        for (int i = appended; i < size; i++) {
+            buffer.subscriber.reportDropped(items[i]);
+        }
+    }
+
     void add(DomainEvent event) {
         if (size == items.length) {
             items = Arrays.copyOf(items, size * 2);

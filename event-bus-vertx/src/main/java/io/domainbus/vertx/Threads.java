@@ -1,6 +1,5 @@
 package io.domainbus.vertx;
 
-import io.domainbus.BusScheduler.Workers;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -15,8 +14,8 @@ final class Threads {
     /** An event loop or a supplied executor, which others need too. */
     private final @Nullable Executor shared;
 
-    private final Pool handlerPool;
-    private final Pool storePool;
+    private final LazyPool handlerPool;
+    private final LazyPool storePool;
     private volatile boolean closed;
 
     Threads(Subscriber subscriber, Handler.Kind kind) {
@@ -28,8 +27,8 @@ final class Threads {
         } else {
             shared = supplied == null ? null : task -> offTheCaller(supplied, task);
         }
-        handlerPool = new Pool(subscriber.name(), subscriber.options.concurrency());
-        storePool = new Pool("store", 1);
+        handlerPool = new LazyPool(subscriber.engine.scheduler, subscriber.name(), subscriber.options.concurrency());
+        storePool = new LazyPool(subscriber.engine.scheduler, "store", 1);
     }
 
     boolean isLoop() {
@@ -81,38 +80,5 @@ final class Threads {
         closed = true;
         handlerPool.close();
         storePool.close();
-    }
-
-    private final class Pool implements Workers {
-        private final String name;
-        private final int size;
-        private @Nullable Workers workers;
-
-        Pool(String name, int size) {
-            this.name = name;
-            this.size = size;
-        }
-
-        @Override
-        public void execute(Runnable task) {
-            open().execute(task);
-        }
-
-        private synchronized Workers open() {
-            if (closed) {
-                throw new RejectedExecutionException("The subscription is closed");
-            }
-            if (workers == null) {
-                workers = subscriber.engine.scheduler.workers(name, size);
-            }
-            return workers;
-        }
-
-        @Override
-        public synchronized void close() {
-            if (workers != null) {
-                workers.close();
-            }
-        }
     }
 }

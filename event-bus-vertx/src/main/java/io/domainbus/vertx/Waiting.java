@@ -72,7 +72,7 @@ final class Waiting {
     boolean spinForRoom(Buffer buffer, int events, Patience patience) {
         boolean mayPause = true;
         int round = 0;
-        for (; !buffer.seemsToHaveRoom(events); round++) {
+        for (; buffer.isBounded() && !buffer.seemsToHaveRoom(events); round++) {
             if (!mayPause || round == SPINS || (round == 0 && !shouldSpin(buffer, patience))) {
                 return false;
             }
@@ -100,9 +100,7 @@ final class Waiting {
 
     /** A caller that does not sleep spins only if nobody waits yet, or a stuck buffer would slow each of its calls. */
     private boolean shouldSpin(Buffer buffer, Patience patience) {
-        return buffer.isBounded()
-                && (patience == Patience.STAGE ? !buffer.wanted : scheduler.mayBlock())
-                && engine.caller().source == null;
+        return (patience == Patience.STAGE ? !buffer.wanted : scheduler.mayBlock()) && engine.caller().source == null;
     }
 
     CompletionStage<Void> untilAccepted(Publication call) {

@@ -64,7 +64,7 @@ final class Watchdog {
     private void tick() {
         long head = lanes.head();
         headSince = since(head);
-        sampledHead = lanes.dispatcher.express.isRunning() && lanes.hasItems() ? head : -1;
+        sampledHead = lanes.dispatcher.express.isIn(head) ? head : -1;
         lastTick = scheduler.nanoTime();
         long untilDeadline = timeout != null ? timeOutOverdue(timeout.toNanos()) : Long.MAX_VALUE;
         timer = null;

@@ -5,6 +5,7 @@ import static io.domainbus.benchmarks.harness.Contender.floor;
 import static io.domainbus.benchmarks.wide.WideComparison.count;
 
 import io.domainbus.EventBus;
+import io.domainbus.EventMetadata;
 import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
@@ -19,6 +20,7 @@ import io.domainbus.benchmarks.memory.Pipe;
 import io.domainbus.benchmarks.memory.Shape;
 import io.domainbus.vertx.VertxEventBus;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -31,6 +33,7 @@ final class Failing {
     static Stream<Workload> workloads() {
         return Stream.of(
                 storm(),
+                besideParked(),
                 letters(Step.STORE, 10_000, 1_000),
                 letters(Step.STORE, 100_000, 10_000),
                 letters(Step.REDRIVE, 10_000, 1_000),
@@ -48,6 +51,27 @@ final class Failing {
                 floor(
                         "Catch and repeat",
                         Shape.HAND_OFF.through(retrying.around(handler -> repeating(flaky(handler))))));
+    }
+
+    private static Workload besideParked() {
+        return Workload.of(
+                "beside-parked",
+                "Hand-off while another aggregate is parked",
+                domainbus(Shape.HAND_OFF.through(Failing::withParkedAggregate)),
+                floor("Plain hand-off", Shape.HAND_OFF.through(BusPipe::queued)));
+    }
+
+    private static Pipe withParkedAggregate(Shape shape, List<Consumer<Tick>> handlers) {
+        BusLog.discard();
+        Tick poison = new Tick(EventMetadata.of("poison", 1), 0, 0, 0, 0);
+        BusPipe pipe = BusPipe.queued(shape, List.of(tick -> {
+            if (tick.metadata() == poison.metadata()) {
+                throw new IllegalStateException("Injected failure");
+            }
+            handlers.get(0).accept(tick);
+        }));
+        pipe.bus().publishAndSettle(List.of(poison)).toCompletableFuture().join();
+        return pipe;
     }
 
     private static Consumer<Tick> flaky(Consumer<Tick> handler) {
