@@ -304,7 +304,7 @@
       </build>
     </profile>
 
-    <!-- Source and Javadoc jars. -->
+    <!-- Source and Javadoc jars. Modules that are not libraries opt out. -->
     <profile>
       <id>release</id>
       <build>
@@ -325,6 +325,7 @@
             <version>3.12.0</version>
             <configuration>
               <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
               <quiet>true</quiet>
             </configuration>
             <executions>

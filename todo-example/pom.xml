@@ -12,6 +12,11 @@
   <artifactId>todo-example</artifactId>
   <description>A whole hexagonal application on Domainbus.</description>
 
+  <properties>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.domainbus</groupId>
