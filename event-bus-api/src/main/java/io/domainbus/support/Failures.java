@@ -1,33 +1,33 @@
 package io.domainbus.support;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Reads throwables of any shape: wrapped, cyclic, huge, or with methods that throw. */
+/** Reads throwables of any shape: wrapped, cyclic, huge, or with methods that throw or return null. Never throws. */
 public final class Failures {
     private static final int CAUSES = 8;
     private static final int LONGEST_CHAIN = 10_000;
     private static final int FRAMES = 16;
+    private static final StackTraceElement[] NO_FRAMES = {};
 
     private Failures() {}
 
     /** Takes off the wrapper that a stage puts around the error it failed with. */
     public static Throwable unwrap(Throwable error) {
-        return error instanceof CompletionException && error.getCause() != null ? error.getCause() : error;
+        return error instanceof CompletionException ? Objects.requireNonNullElse(cause(error), error) : error;
     }
 
     /** Returns the error's message, empty if it has none. */
     public static String message(Throwable error) {
         try {
             return Objects.requireNonNullElse(error.getMessage(), "");
-        } catch (RuntimeException | StackOverflowError unreadable) {
+        } catch (Throwable unreadable) {
             return "(getMessage() threw " + unreadable.getClass().getName() + ")";
         }
     }
@@ -40,26 +40,51 @@ public final class Failures {
 
     /** Returns the top frames of the error and of its causes. Neither a long message nor a long chain crowds out the root. */
     public static String stackTrace(Throwable error) {
-        List<Throwable> chain = new ArrayList<>();
-        Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (Throwable next = error;
-                next != null && chain.size() < LONGEST_CHAIN && seen.add(next);
-                next = next.getCause()) {
-            chain.add(next);
-        }
+        List<Throwable> chain = chain(error);
         int leftOut = Math.max(0, chain.size() - CAUSES);
         chain.subList(chain.size() - 1 - leftOut, chain.size() - 1).clear();
-        return chain.stream().map(Failures::topFrames).collect(Collectors.joining("\nCaused by: "))
-                + (leftOut > 0 ? "\n(" + leftOut + " causes before the last are left out)" : "");
+
+        StringBuilder text = new StringBuilder(2048);
+        for (Throwable each : chain) {
+            text.append(text.isEmpty() ? "" : "\nCaused by: ").append(summary(each));
+            StackTraceElement[] frames = frames(each);
+            for (int i = 0; i < Math.min(frames.length, FRAMES); i++) {
+                text.append("\n\tat ").append(frames[i]);
+            }
+            if (frames.length > FRAMES) {
+                text.append("\n\t... ").append(frames.length - FRAMES).append(" more");
+            }
+        }
+        if (leftOut > 0) {
+            text.append("\n(").append(leftOut).append(" causes before the last are left out)");
+        }
+        return text.toString();
     }
 
-    private static String topFrames(Throwable error) {
-        StackTraceElement[] frames = error.getStackTrace();
-        return summary(error)
-                + Arrays.stream(frames)
-                        .limit(FRAMES)
-                        .map(frame -> "\n\tat " + frame)
-                        .collect(Collectors.joining())
-                + (frames.length > FRAMES ? "\n\t... " + (frames.length - FRAMES) + " more" : "");
+    private static List<Throwable> chain(Throwable error) {
+        List<Throwable> chain = new ArrayList<>();
+        Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>(CAUSES));
+        for (Throwable next = error;
+                next != null && chain.size() < LONGEST_CHAIN && seen.add(next);
+                next = cause(next)) {
+            chain.add(next);
+        }
+        return chain;
+    }
+
+    private static @Nullable Throwable cause(Throwable error) {
+        try {
+            return error.getCause();
+        } catch (Throwable unreadable) {
+            return null;
+        }
+    }
+
+    private static StackTraceElement[] frames(Throwable error) {
+        try {
+            return Objects.requireNonNullElse(error.getStackTrace(), NO_FRAMES);
+        } catch (Throwable unreadable) {
+            return NO_FRAMES;
+        }
     }
 }
