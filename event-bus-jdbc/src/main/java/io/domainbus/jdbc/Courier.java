@@ -100,11 +100,11 @@ final class Courier {
         if (now - nextLog >= 0 && !tenure.isOver()) {
             nextLog = now + LOG_INTERVAL;
             log.warn(
-                    "Cannot relay {} {} (aggregate '{}'); it stays in the outbox and will be tried again",
+                    "Cannot relay {} {} (aggregate '{}'); it stays in the outbox and will be tried again: {}",
                     Text.line(first.name()),
                     Text.line(first.eventId()),
                     Text.line(first.aggregateId()),
-                    Failures.unwrap(failure));
+                    Failures.stackTrace(Failures.unwrap(failure)));
         }
     }
 

@@ -16,7 +16,8 @@ import org.slf4j.LoggerFactory;
  * Borrows a connection for each piece of work, and gives it back as it was. Safe to use from any thread.
  *
  * <p>SQLite has one writer at a time, and those that wait for it sleep and retry in no order. So this object's writers
- * first take turns at a fair lock, and a busy application cannot starve the relay or its lease.
+ * first take turns at a fair lock, and a busy application cannot starve the relay or its lease. The one whose turn it
+ * is then meets other processes at the {@link Turnstile}.
  */
 final class Database {
     private static final Logger log = LoggerFactory.getLogger(Database.class);
@@ -24,6 +25,7 @@ final class Database {
 
     private final DataSource source;
     private final Dialect dialect;
+    private final Turnstile turnstile;
     private final String prefix;
     private final Map<String, String> expanded = new ConcurrentHashMap<>();
     private final ReentrantLock writerTurn = new ReentrantLock(true);
@@ -33,6 +35,7 @@ final class Database {
         this.prefix = prefix;
         try (Connection connection = source.getConnection()) {
             this.dialect = Dialect.of(connection);
+            this.turnstile = dialect.turnstile(connection);
         } catch (SQLException failure) {
             throw new StoreException("Cannot connect to the database", failure);
         }
@@ -64,7 +67,12 @@ final class Database {
     <T extends @Nullable Object> T write(Work<T, SQLException> work) {
         Registration turn = takeTurn();
         try (turn) {
-            return read(work);
+            return read(sql -> {
+                Registration entered = turnstile.enter();
+                try (entered) {
+                    return work.run(sql);
+                }
+            });
         }
     }
 
@@ -86,9 +94,7 @@ final class Database {
             if (isShort) {
                 loan.limitSilence();
             }
-            Connection connection = loan.forTransaction();
-            dialect.begin(connection);
-            T result = work.run(on(connection));
+            T result = work.run(on(loan.begin()));
             loan.commit();
             return result;
         }
@@ -145,9 +151,13 @@ final class Database {
             }
         }
 
-        Connection forTransaction() throws SQLException {
+        Connection begin() throws SQLException {
             uncommitted = true;
-            return withAutoCommit(false);
+            Registration entered = turnstile.enter();
+            try (entered) {
+                dialect.begin(withAutoCommit(false));
+            }
+            return connection;
         }
 
         void commit() throws SQLException {

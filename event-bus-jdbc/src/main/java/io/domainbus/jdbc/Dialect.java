@@ -79,12 +79,14 @@ public enum Dialect {
         String product = connection.getMetaData().getDatabaseProductName();
         return switch (product) {
             case "PostgreSQL" -> POSTGRESQL;
-            case "SQLite" -> {
-                refuseInMemory(connection);
-                yield SQLITE;
-            }
+            case "SQLite" -> SQLITE;
             default -> throw new IllegalArgumentException("The stores run on SQLite and PostgreSQL, not on " + product);
         };
+    }
+
+    /** Returns where this database's writers take turns. Refuses an SQLite database that has no file. */
+    Turnstile turnstile(Connection connection) throws SQLException {
+        return this == SQLITE ? Turnstile.beside(sqliteFile(connection)) : Turnstile.NONE;
     }
 
     /** Fills in the table prefix, the column types, and {@code {now}}: the database's clock in epoch milliseconds. */
@@ -116,13 +118,15 @@ public enum Dialect {
         }
     }
 
-    private static void refuseInMemory(Connection connection) throws SQLException {
+    private static String sqliteFile(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet main = statement.executeQuery("PRAGMA database_list")) {
-            if (main.next() && main.getString("file").isEmpty()) {
+            String file = main.next() ? main.getString("file") : "";
+            if (file.isEmpty()) {
                 throw new IllegalArgumentException(
                         "An in-memory SQLite database ends with its connection, and would lose every event. Use a file.");
             }
+            return file;
         }
     }
 }

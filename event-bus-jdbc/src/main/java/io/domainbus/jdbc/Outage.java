@@ -1,6 +1,7 @@
 package io.domainbus.jdbc;
 
 import io.domainbus.RetryPolicy;
+import io.domainbus.support.Failures;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -48,7 +49,11 @@ final class Outage {
         if (now - nextLog >= 0) {
             nextLog = now + LOG_INTERVAL;
             reported = true;
-            log.warn("Cannot {}; will keep trying (failures in a row: {})", job, failures, failure);
+            log.warn(
+                    "Cannot {}; will keep trying (failures in a row: {}): {}",
+                    job,
+                    failures,
+                    Failures.stackTrace(failure));
         }
     }
 
