@@ -25,7 +25,7 @@ public final class KafkaFeed implements AutoCloseable {
         backlog = new Backlog(settings.maxInFlight(), System::nanoTime);
         Feed feed = bus.attachFeed();
         try {
-            poller = new Poller(() -> new Member(topic, group, settings.grace(), feed, backlog, log), feed, log);
+            poller = new Poller(() -> new Member(topic, group, settings, feed, backlog, log), feed, log);
         } catch (RuntimeException badSettings) {
             feed.close();
             throw badSettings;

@@ -1,5 +1,6 @@
 package io.domainbus.kafka;
 
+import static io.domainbus.SubscriptionOptions.named;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -11,6 +12,9 @@ import ch.qos.logback.core.AppenderBase;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventCodec;
+import io.domainbus.EventHandler;
+import io.domainbus.RetryPolicy;
+import io.domainbus.Subscription;
 import io.domainbus.localkafka.LocalKafka;
 import io.domainbus.vertx.VertxEventBus;
 import java.nio.file.Path;
@@ -112,6 +116,17 @@ abstract class BrokerTest {
     /** Returns a new instance's bus. */
     EventBus bus() {
         return closing(busBuilder(Step.CODEC).build());
+    }
+
+    /** Returns a new instance's bus, with one subscription that does not retry. */
+    EventBus bus(EventHandler<Step> handler) {
+        EventBus bus = bus();
+        bus.subscribe(Step.class, named("steps").retry(RetryPolicy.none()), handler);
+        return bus;
+    }
+
+    static Subscription subscription(EventBus bus) {
+        return bus.subscription("steps").orElseThrow();
     }
 
     void publish(List<? extends DomainEvent> events) {

@@ -1,12 +1,8 @@
 package io.domainbus.kafka;
 
-import static io.domainbus.SubscriptionOptions.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.EventBus;
-import io.domainbus.EventHandler;
-import io.domainbus.RetryPolicy;
-import io.domainbus.Subscription;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -212,16 +208,6 @@ class RebalanceTest extends BrokerTest {
 
         eventually(() -> assertThat(feed.stats().partitions()).hasSize(3));
         eventually(() -> assertThat(first).hasSize(20));
-    }
-
-    private EventBus bus(EventHandler<Step> handler) {
-        EventBus bus = bus();
-        bus.subscribe(Step.class, named("steps").retry(RetryPolicy.none()), handler);
-        return bus;
-    }
-
-    private static Subscription subscription(EventBus bus) {
-        return bus.subscription("steps").orElseThrow();
     }
 
     private static List<String> aggregatesOf(KafkaFeed feed) {
