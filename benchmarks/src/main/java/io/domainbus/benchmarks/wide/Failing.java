@@ -65,7 +65,7 @@ final class Failing {
         BusLog.discard();
         Tick poison = new Tick(EventMetadata.of("poison", 1), 0, 0, 0, 0);
         BusPipe pipe = BusPipe.queued(shape, List.of(tick -> {
-            if (tick.metadata() == poison.metadata()) {
+            if (tick == poison) {
                 throw new IllegalStateException("Injected failure");
             }
             handlers.get(0).accept(tick);
