@@ -66,12 +66,6 @@ final class Options {
     @Option(names = "--list", description = "List the workloads and their contenders, and run nothing.")
     boolean list;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show these options.")
-    boolean help;
-
     int jvms(int usual) {
         return Checks.atLeast(1, jvms != null ? jvms : quick ? 1 : usual, "--jvms");
     }
