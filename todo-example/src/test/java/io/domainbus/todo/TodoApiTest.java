@@ -82,7 +82,7 @@ class TodoApiTest extends WithOrigin {
     @Test
     void readsJsonAsPeopleSendIt() {
         String title = "100% молоко & 牛乳 🥛 ".repeat(40).strip();
-        String body = "\uFEFF{\r\n  \"due\": null,\r\n  \"title\": \"" + title + "\"\r\n}\r\n";
+        String body = "\uFEFF{\r\n  \"due\": null,\r\n  \"title\": \"\u00A0 " + title + "\u00A0\"\r\n}\r\n";
         for (var charset : List.of(StandardCharsets.UTF_8, StandardCharsets.UTF_16LE)) {
             JsonNode todo =
                     client.send("POST", "/api/todos", body.getBytes(charset)).json();
