@@ -5,7 +5,10 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
-/** The port through which all of Domainbus reaches threads and time, so that a test can supply both. */
+/**
+ * The port through which the bus and the sync engine reach threads and time, so that a test can supply both. Calls come
+ * from any thread.
+ */
 public interface BusScheduler {
     Clock clock();
 

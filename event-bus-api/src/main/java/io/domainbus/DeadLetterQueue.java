@@ -17,6 +17,7 @@ public interface DeadLetterQueue extends DeadLetters {
         return inMemory(100_000);
     }
 
+    /** As {@link #inMemory()}, with room for at least 1. A full queue refuses letters, and evicts none. */
     static DeadLetterQueue inMemory(int capacityPerSubscription) {
         return new InMemoryDeadLetterQueue(Checks.atLeast(1, capacityPerSubscription, "capacity"));
     }
@@ -34,6 +35,7 @@ public interface DeadLetterQueue extends DeadLetters {
     /** Removes a letter, and returns whether it was there. */
     boolean remove(String subscription, UUID eventId);
 
+    /** Returns the subscription's letter of an event, if it has one. */
     Optional<DeadLetter> find(String subscription, UUID eventId);
 
     /** Returns an aggregate's letters, oldest first. */

@@ -84,6 +84,7 @@ public interface EventBus extends EventPublisher, EventSink, AutoCloseable {
         return subscriptions().stream().filter(each -> each.name().equals(name)).findFirst();
     }
 
+    /** Returns the letters of all subscriptions. To redrive or discard one, ask its {@link Subscription}. */
     DeadLetters deadLetters();
 
     /** Adds an observer, which first hears {@link BusObserver#onSubscribed} of each existing subscription. */

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 
-/** When a failed attempt is repeated. Immutable. */
+/** When a failed attempt is repeated. Immutable; a value out of range throws {@link IllegalArgumentException}. */
 public final class RetryPolicy {
     private static final Duration DEFAULT_MAX_DELAY = Duration.ofHours(1);
 

@@ -124,7 +124,7 @@ public final class JdbcStores {
         }
     }
 
-    /** Only the codec is required. */
+    /** Only the codec is required. A value out of range throws {@link IllegalArgumentException}. Not thread-safe. */
     public static final class Builder {
         private final DataSource dataSource;
         private @Nullable EventCodec codec;
@@ -140,6 +140,7 @@ public final class JdbcStores {
             this.dataSource = dataSource;
         }
 
+        /** Sets how events are stored. It must know every type that can reach the outbox or become a dead letter. */
         public Builder codec(EventCodec codec) {
             this.codec = Checks.notNull(codec, "codec");
             return this;
@@ -163,7 +164,7 @@ public final class JdbcStores {
             return this;
         }
 
-        /** Limits the events that a relay has published and not yet seen settled. Default: 1,024, a bus's buffer. */
+        /** Limits the events that a relay has published and not yet seen settled, to 32 or more. Default: 1,024. */
         public Builder maxInFlight(int events) {
             this.maxInFlight = Checks.atLeast(2 * Lane.CALL_SIZE, events, "maxInFlight");
             return this;

@@ -12,6 +12,9 @@ import java.util.List;
  * Keeps a sync's rows, checkpoints and unsettled events in the stores' database, each commit in one transaction. Values
  * are stored as JSON. Needs {@code event-bus-sync}. Safe to use from any thread; a call that reaches the database
  * blocks, and throws {@link StoreException} if the database fails.
+ *
+ * <p>An event is kept until it is settled, and a dead letter is. So give the bus {@link JdbcStores#deadLetters()}, unless
+ * its handlers only keep state that they rebuild at each start.
  */
 public final class JdbcSyncStore implements SyncStore {
     private final Database database;

@@ -125,6 +125,7 @@ public final class KafkaEvents implements AutoCloseable {
             return property(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, Checks.notBlank(servers, "bootstrapServers"));
         }
 
+        /** Names the topic, which must exist unless the broker creates topics by itself. */
         @CanIgnoreReturnValue
         public Builder topic(String name) {
             if (!TOPIC_NAME.matcher(Checks.notNull(name, "topic")).matches()) {
@@ -203,12 +204,14 @@ public final class KafkaEvents implements AutoCloseable {
             return this;
         }
 
+        /** As {@link #property}, for the producer alone. */
         @CanIgnoreReturnValue
         public Builder producerProperty(String name, Object value) {
             settings = settings.withProducer(name, value);
             return this;
         }
 
+        /** As {@link #property}, for the consumers alone. */
         @CanIgnoreReturnValue
         public Builder consumerProperty(String name, Object value) {
             settings = settings.withConsumer(name, value);

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -20,6 +21,8 @@ class PagesTest {
     private static final Pattern JAVA_BLOCK = Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL);
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]+)[^)]*\\)");
 
+    private static final Pattern SECTION_LINK = Pattern.compile("]\\((?!https?:)([^)#]*#[^)]+)\\)");
+    private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)");
     private static final List<String> sources = new ArrayList<>();
 
     @BeforeAll
@@ -57,10 +60,24 @@ class PagesTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everyLinkToASectionLeadsToAHeading(Path page) throws IOException {
+        for (String link : find(SECTION_LINK, page).toList()) {
+            String[] fileAndSection = link.split("#", 2);
+            Path target = link.startsWith("#") ? page : page.resolveSibling(fileAndSection[0]);
+            assertThat(find(HEADING, target).map(PagesTest::anchor)).as(link).contains(fileAndSection[1]);
+        }
+    }
+
     @Test
     void theReadmeListsEveryPage() throws IOException {
         assertThat(find(LINK, README).map(ROOT::resolve))
                 .containsAll(pages().skip(1).toList());
+    }
+
+    private static String anchor(String heading) {
+        return heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-');
     }
 
     private static boolean isCompiled(String block) {
