@@ -97,7 +97,7 @@ final class DeadLettering {
         return new DeadLetter(
                 subscriber.name(),
                 delivery.event,
-                Optional.of(failure.description()),
+                Optional.of(failure.description().get()),
                 failure.at(),
                 delivery.attempts - 1);
     }

@@ -6,6 +6,7 @@ import io.domainbus.DomainEvent;
 import io.domainbus.HandlerError;
 import io.domainbus.Registration;
 import java.time.Instant;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One event for one subscription, and how its attempts have gone. Guarded by the lanes' lock once accepted. */
@@ -69,8 +70,12 @@ final class Delivery {
         Delivery delivery = new Delivery(letter.event(), null, null);
         delivery.state = State.WAITING;
         delivery.letter = letter;
-        delivery.attempts = letter.error().isPresent() ? letter.retryCount() + 1 : 0;
+        delivery.attempts = attemptsAt(letter);
         return delivery;
+    }
+
+    static int attemptsAt(DeadLetter letter) {
+        return letter.error().isPresent() ? letter.retryCount() + 1 : 0;
     }
 
     static Delivery of(Object item) {
@@ -93,12 +98,13 @@ final class Delivery {
     /**
      * The latest failed attempt.
      *
+     * @param description ready for the last attempt; for the others, whose errors few ever look at, made on demand
      * @param retryable whether the policy retries such an error at all
      * @param nextAttempt null if it was the last
      */
     record Failure(
             Throwable error,
-            HandlerError description,
+            Supplier<HandlerError> description,
             Instant at,
             boolean retryable,
             @Nullable Instant nextAttempt) {}

@@ -6,8 +6,6 @@ import io.domainbus.DomainEvent;
 import io.domainbus.HandlerError;
 import io.domainbus.StalledAggregate;
 import io.domainbus.StalledAggregate.State;
-import io.domainbus.support.EventNames;
-import io.domainbus.support.Text;
 import io.domainbus.vertx.Delivery.Failure;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,13 +16,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Explains, at one moment, what a subscription is stuck on. Made and used under the lanes' lock. */
+/** Explains, at one moment, what a subscription is stuck on. Its private methods run under the lanes' lock. */
 final class Diagnosis {
     private static final Duration LONG = Duration.ofSeconds(1);
+    private static final Comparator<Stall> OLDEST_EVENT_FIRST = Comparator.comparing(
+                    (Stall stall) -> stall.event().metadata().occurredAt())
+            .thenComparing(stall -> stall.event().eventId());
 
     private final Lanes lanes;
     private final Instant now;
@@ -38,48 +40,24 @@ final class Diagnosis {
     }
 
     List<StalledAggregate> stalled(int limit) {
-        List<StalledAggregate> stalled = oldestFirst(Stream.concat(running(LONG), troubled()))
-                .limit(limit)
-                .toList();
-        Map<String, Long> inInbox = new HashMap<>();
-        stalled.forEach(each -> inInbox.put(each.aggregateId(), 0L));
-        if (!stalled.isEmpty()) {
-            lanes.items()
-                    .forEach(item ->
-                            inInbox.computeIfPresent(Delivery.eventOf(item).aggregateId(), (id, count) -> count + 1));
-        }
-        return stalled.stream()
-                .map(each -> new StalledAggregate(
-                        each.event(),
-                        each.state(),
-                        each.since(),
-                        each.attempts(),
-                        each.lastError(),
-                        each.nextAttempt(),
-                        Math.max(0, each.waiting() + inInbox.getOrDefault(each.aggregateId(), 0L))))
-                .toList();
+        return lanes.read(() -> oldest(limit)).stream().map(Stall::report).toList();
     }
 
     Duration oldestPendingAge() {
-        Stream<DomainEvent> firstOfLanes =
-                lanes.all().stream().flatMap(lane -> lane.deliveries().limit(1)).map(delivery -> delivery.event);
-        return Stream.concat(firstOfLanes, lanes.items().findFirst().stream().map(Delivery::eventOf))
+        return lanes.read(() -> firstEvents()
                 .map(event -> Duration.between(event.metadata().occurredAt(), now))
                 .filter(age -> !age.isNegative())
                 .max(Comparator.naturalOrder())
-                .orElse(Duration.ZERO);
+                .orElse(Duration.ZERO));
     }
 
     /** Completes the sentence "It is …". */
     String explain() {
-        Buffer pausedFor = lanes.subscriber.buffer.pausedFor;
-        if (lanes.backlogs.isLoading()) {
+        if (lanes.read(lanes.backlogs::isLoading)) {
             return "waiting to read its parked aggregates from the dead-letter queue";
         }
-        Stream<StalledAggregate> holdingPlaces = troubled().filter(each -> each.state() != State.DEAD_LETTERED);
-        Optional<String> stuck = Stream.concat(running(Duration.ZERO), holdingPlaces)
-                .min(Comparator.comparing(StalledAggregate::since))
-                .map(this::describe);
+        Optional<String> stuck = lanes.read(this::longestHoldingAPlace).map(stall -> stall.describe(now));
+        Buffer pausedFor = lanes.subscriber.buffer.pausedFor;
         if (pausedFor != null) {
             return stuck.map(text -> text + ", and ").orElse("") + "paused until there is room in "
                     + pausedFor.describe();
@@ -87,109 +65,115 @@ final class Diagnosis {
         return stuck.orElse("not stuck on any one event, but slower than its publishers");
     }
 
-    private String describe(StalledAggregate stalled) {
-        String event = EventNames.describe(stalled.event());
-        String error = stalled.lastError()
-                .map(last -> ": " + last.type() + ": " + Text.line(last.message()))
-                .orElse("");
-        return switch (stalled.state()) {
-            case RUNNING_LONG ->
-                "stuck on %s, running for about %d ms"
-                        .formatted(event, Duration.between(stalled.since(), now).toMillis());
-            case BACKING_OFF ->
-                "stuck on %s, backing off after %d attempts%s".formatted(event, stalled.attempts(), error);
-            case DEAD_LETTERED, AWAITING_DEAD_LETTER_QUEUE ->
-                "stuck on %s, which the dead-letter queue has not taken%s".formatted(event, error);
-        };
+    private List<Stall> oldest(int limit) {
+        List<Stall> stalls = Stream.concat(running().filter(this::hasLasted), troubled())
+                .sorted(OLDEST_EVENT_FIRST)
+                .limit(limit)
+                .toList();
+        Map<String, Long> inInbox = new HashMap<>();
+        stalls.forEach(stall -> inInbox.put(stall.event().aggregateId(), 0L));
+        if (!stalls.isEmpty()) {
+            lanes.items()
+                    .map(item -> Delivery.eventOf(item).aggregateId())
+                    .forEach(id -> inInbox.computeIfPresent(id, (key, count) -> count + 1));
+        }
+        return stalls.stream()
+                .map(stall ->
+                        stall.plusWaiting(inInbox.getOrDefault(stall.event().aggregateId(), 0L)))
+                .toList();
     }
 
-    private static Stream<StalledAggregate> oldestFirst(Stream<StalledAggregate> stalled) {
-        return stalled.sorted(Comparator.comparing(
-                        (StalledAggregate each) -> each.event().metadata().occurredAt())
-                .thenComparing(each -> each.event().eventId()));
+    private boolean hasLasted(Stall stall) {
+        return !stall.since().isAfter(now.minus(LONG));
+    }
+
+    private Stream<DomainEvent> firstEvents() {
+        Stream<Delivery> ofLanes =
+                lanes.all().stream().flatMap(lane -> lane.deliveries().limit(1));
+        return Stream.concat(ofLanes, lanes.items().findFirst().stream()).map(Delivery::eventOf);
+    }
+
+    private Optional<Stall> longestHoldingAPlace() {
+        return Stream.concat(running(), troubled().filter(stall -> stall.state() != State.DEAD_LETTERED))
+                .min(Comparator.comparing(Stall::since));
     }
 
     /** The counts of waiting events here and in {@link #troubled} leave out the inbox. */
-    private Stream<StalledAggregate> running(Duration atLeast) {
-        Dispatcher dispatcher = lanes.dispatcher;
-        List<StalledAggregate> running = new ArrayList<>();
+    private Stream<Stall> running() {
         if (lanes.isClosed()) {
             return Stream.empty();
         }
+        Dispatcher dispatcher = lanes.dispatcher;
+        List<Stall> running = new ArrayList<>();
         for (Attempt attempt : dispatcher.running) {
             running.add(
                     of(attempt.delivery, State.RUNNING_LONG, at(attempt.startedAt), null, behindFirst(attempt.lane())));
         }
         long head = lanes.head();
-        Inbox inbox = lanes.subscriber.buffer.inbox;
-
         if (dispatcher.express.isIn(head)) {
+            DomainEvent event = Delivery.eventOf(lanes.subscriber.buffer.inbox.get(head));
+            Instant since = at(dispatcher.watchdog.since(head));
             // -1, since the event itself is still in the inbox.
-            running.add(new StalledAggregate(
-                    Delivery.eventOf(inbox.get(head)),
-                    State.RUNNING_LONG,
-                    at(dispatcher.watchdog.since(head)),
-                    1,
-                    Optional.empty(),
-                    Optional.empty(),
-                    -1));
+            running.add(new Stall(event, State.RUNNING_LONG, since, 1, Optional::empty, null, -1));
         }
-        return running.stream().filter(each -> !each.since().isAfter(now.minus(atLeast)));
+        return running.stream();
     }
 
-    private Stream<StalledAggregate> troubled() {
+    private Stream<Stall> troubled() {
         Set<Lane> running = lanes.dispatcher.running.stream().map(Attempt::lane).collect(Collectors.toSet());
         return lanes.all().stream()
                 .filter(lane -> !running.contains(lane))
                 .flatMap(lane -> Stream.ofNullable(troubled(lane)));
     }
 
-    private @Nullable StalledAggregate troubled(Lane lane) {
+    private @Nullable Stall troubled(Lane lane) {
         Trouble trouble = lane.trouble;
         Delivery first = lane.deliveries().findFirst().orElse(null);
-        Failure failure = first != null ? first.failure : null;
         if (trouble != null && first != null && trouble.storeError != null) {
-            Instant since = failure != null
-                    ? failure.at()
-                    : trouble.parkedBehind != null ? trouble.parkedBehind.attemptedAt() : now;
-            return new StalledAggregate(
-                    first.event,
-                    State.AWAITING_DEAD_LETTER_QUEUE,
-                    since,
-                    first.attempts,
-                    Optional.of(trouble.storeError),
-                    due(trouble.storeTimer),
-                    lane.deliveries().count() - 1);
+            return awaitingStore(lane, trouble, first, trouble.storeError);
         }
         if (trouble != null && trouble.parkedBehind != null) {
-            DeadLetter letter = trouble.parkedBehind;
             boolean ours = trouble.diedHere || !lanes.subscriber.engine.feeds.isForeign(lane.aggregateId);
-            int attempts = letter.error().isPresent() ? letter.retryCount() + 1 : 0;
-            return ours
-                    ? new StalledAggregate(
-                            letter.event(),
-                            State.DEAD_LETTERED,
-                            letter.attemptedAt(),
-                            attempts,
-                            letter.error(),
-                            due(trouble.healTimer),
-                            behindFirst(lane))
-                    : null;
+            return ours ? deadLettered(lane, trouble, trouble.parkedBehind) : null;
         }
-        if (first == null || failure == null) {
+        if (first == null || first.failure == null) {
             return null;
         }
-        State state = failure.nextAttempt() != null ? State.BACKING_OFF : State.AWAITING_DEAD_LETTER_QUEUE;
-        return of(first, state, failure.at(), failure.nextAttempt(), behindFirst(lane));
+        Instant next = first.failure.nextAttempt();
+        State state = next != null ? State.BACKING_OFF : State.AWAITING_DEAD_LETTER_QUEUE;
+        return of(first, state, first.failure.at(), next, behindFirst(lane));
     }
 
-    private static StalledAggregate of(
-            Delivery delivery, State state, Instant since, @Nullable Instant next, long waiting) {
-        Optional<HandlerError> error = Optional.ofNullable(delivery.failure)
-                .map(Failure::description)
-                .or(() -> Optional.ofNullable(delivery.letter).flatMap(DeadLetter::error));
-        return new StalledAggregate(
-                delivery.event, state, since, delivery.attempts, error, Optional.ofNullable(next), waiting);
+    private Stall awaitingStore(Lane lane, Trouble trouble, Delivery first, HandlerError storeError) {
+        Instant parkedSince = trouble.parkedBehind != null ? trouble.parkedBehind.attemptedAt() : now;
+        return new Stall(
+                first.event,
+                State.AWAITING_DEAD_LETTER_QUEUE,
+                first.failure != null ? first.failure.at() : parkedSince,
+                first.attempts,
+                () -> Optional.of(storeError),
+                due(trouble.storeTimer),
+                lane.deliveries().count() - 1);
+    }
+
+    private static Stall deadLettered(Lane lane, Trouble trouble, DeadLetter letter) {
+        return new Stall(
+                letter.event(),
+                State.DEAD_LETTERED,
+                letter.attemptedAt(),
+                Delivery.attemptsAt(letter),
+                letter::error,
+                due(trouble.healTimer),
+                behindFirst(lane));
+    }
+
+    private static Stall of(Delivery delivery, State state, Instant since, @Nullable Instant next, long waiting) {
+        Failure failure = delivery.failure;
+        DeadLetter letter = delivery.letter;
+        Supplier<Optional<HandlerError>> error = () -> failure != null
+                ? Optional.of(failure.description().get())
+                : Optional.ofNullable(letter).flatMap(DeadLetter::error);
+        return new Stall(delivery.event, state, since, delivery.attempts, error, next, waiting);
     }
 
     private static long behindFirst(Lane lane) {
@@ -199,8 +183,8 @@ final class Diagnosis {
         return letters + lane.queue.size() - 1;
     }
 
-    private static Optional<Instant> due(Trouble.@Nullable Timer timer) {
-        return Optional.ofNullable(timer).map(Trouble.Timer::due);
+    private static @Nullable Instant due(Trouble.@Nullable Timer timer) {
+        return timer != null ? timer.due() : null;
     }
 
     private Instant at(long nanos) {

@@ -50,9 +50,9 @@ final class Dispatcher {
             setAsleep(false);
             return;
         }
-        if (!lanes.hasReady() && !lanes.hasItems()) {
+        if (!lanes.hasReady() && !lanes.mayTakeItem()) {
             setAsleep(true);
-            if (!lanes.hasItems()) {
+            if (!lanes.mayTakeItem()) {
                 return;
             }
         }

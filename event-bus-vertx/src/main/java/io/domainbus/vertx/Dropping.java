@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes back deliveries that have not started: the oldest of a full sliding buffer, or those of a cancelled call. */
 final class Dropping {
+    private static final int MOST_STARTED = 100_000;
+
     private final Lanes lanes;
     private final Buffer buffer;
     private final boolean slides;
@@ -33,6 +35,11 @@ final class Dropping {
         if (buffer.isLossy()) {
             forget(delivery);
         }
+    }
+
+    /** Started deliveries hold no place, so an outage would pile them up without end. Past a limit the buffer fills. */
+    boolean hasStartedTooMany() {
+        return buffer.isLossy() && lanes.tally.pendingWithoutAPlace() >= MOST_STARTED;
     }
 
     private void forget(Delivery delivery) {

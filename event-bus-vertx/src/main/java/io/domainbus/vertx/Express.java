@@ -124,8 +124,8 @@ final class Express {
             } catch (Throwable error) {
                 return error;
             }
-            expressed.value = ++count;
             Thread.interrupted(); // a handler's own interrupt must not reach the next event
+            expressed.value = ++count;
             buffer.offerRoom();
         }
         if (available > 1 && available < LONGEST_RUN && end == from + available) {

@@ -155,6 +155,10 @@ final class Lanes {
         return head() < inbox.tail();
     }
 
+    boolean mayTakeItem() {
+        return hasItems() && !dropping.hasStartedTooMany();
+    }
+
     /** Returns the items in the inbox that are still pending. */
     Stream<Object> items() {
         return closed ? Stream.empty() : itemsFrom(head());
@@ -198,7 +202,7 @@ final class Lanes {
             Delivery fresh = null;
             if (lane != null) {
                 lane.ready = false;
-            } else if (!hasItems()) {
+            } else if (!mayTakeItem()) {
                 return null;
             } else if ((fresh = pull()) != null) {
                 lane = enqueue(fresh);

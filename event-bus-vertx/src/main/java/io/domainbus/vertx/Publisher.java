@@ -68,7 +68,6 @@ final class Publisher {
     CompletionStage<Void> publishAndSettle(List<? extends DomainEvent> list, Settlement settlement) {
         DomainEvent[] events = checked(list, true);
         try {
-
             Publication rest = begin(events, settlement);
             return rest == null
                     ? engine.replies.to(engine.caller().cascade().settled())

@@ -9,6 +9,7 @@ import io.domainbus.vertx.Delivery.Failure;
 import io.domainbus.vertx.Delivery.State;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Supplier;
 
 /** Decides what follows a failed attempt: a retry on a timer, which holds no thread and no slot, or a dead letter. */
 final class Retrying {
@@ -37,8 +38,10 @@ final class Retrying {
         boolean again = retryable && delivery.letter == null && attempts <= subscriber.retry.retries();
         Duration delay = subscriber.retry.delayBefore(attempts);
         Instant now = subscriber.engine.scheduler.clock().instant();
-        Failure failure =
-                new Failure(error, HandlerError.of(name, event, error), now, retryable, again ? now.plus(delay) : null);
+        Supplier<HandlerError> describe = () -> HandlerError.of(name, event, error);
+        Failure failure = again
+                ? new Failure(error, describe, now, retryable, now.plus(delay))
+                : new Failure(error, evaluated(describe), now, retryable, null);
         if (again) {
             subscriber.log.warn(() -> "failed on %s, and will retry in %d ms: %s"
                     .formatted(EventNames.describe(event), delay.toMillis(), Failures.summary(error)));
@@ -56,6 +59,11 @@ final class Retrying {
                 moveOn(lane, delivery, State.EXHAUSTED);
             }
         });
+    }
+
+    private static <T> Supplier<T> evaluated(Supplier<T> supplier) {
+        T value = supplier.get();
+        return () -> value;
     }
 
     private void moveOn(Lane lane, Delivery delivery, State state) {

@@ -80,12 +80,12 @@ final class Subscriber implements Subscription {
     @Override
     public List<StalledAggregate> stalled(int limit) {
         Checks.atLeast(0, limit, "limit");
-        return lanes.read(() -> new Diagnosis(lanes).stalled(limit));
+        return new Diagnosis(lanes).stalled(limit);
     }
 
     @Override
     public Duration oldestPendingAge() {
-        return lanes.read(() -> new Diagnosis(lanes).oldestPendingAge());
+        return new Diagnosis(lanes).oldestPendingAge();
     }
 
     @Override
@@ -168,7 +168,7 @@ final class Subscriber implements Subscription {
 
     /** Completes the sentence "It is …" with what the subscription is stuck on. */
     String explain() {
-        return lanes.read(() -> new Diagnosis(lanes).explain());
+        return new Diagnosis(lanes).explain();
     }
 
     /** Returns a number that grows whenever a delivery is queued. */

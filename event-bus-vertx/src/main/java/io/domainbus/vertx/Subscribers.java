@@ -119,7 +119,6 @@ final class Subscribers {
         while (true) {
             List<Subscriber> members = all();
             long accepted = accepted(members);
-
             CompletableFuture<Void> round =
                     Stages.allOf(members.stream().map(Subscriber::whenIdle).toList());
             if (!round.isDone()) {

@@ -27,6 +27,11 @@ final class Tally {
         return pending(expressed());
     }
 
+    /** Not for the express path, whose deliveries all hold one. */
+    long pendingWithoutAPlace() {
+        return acceptedDirectly + buffer.inbox.freed() - handled - dropped - deadLettered;
+    }
+
     SubscriptionStats stats() {
         long expressed = expressed();
         long pending = pending(expressed);

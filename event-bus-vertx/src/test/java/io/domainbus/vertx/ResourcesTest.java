@@ -1,11 +1,13 @@
 package io.domainbus.vertx;
 
 import static io.domainbus.BufferPolicy.bounded;
+import static io.domainbus.BufferPolicy.dropping;
 import static io.domainbus.BufferPolicy.sliding;
 import static io.domainbus.SubscriptionOptions.named;
 import static io.domainbus.contract.Events.event;
 import static io.domainbus.contract.Events.events;
 import static io.domainbus.contract.Events.series;
+import static io.domainbus.contract.OrderEvent.placed;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -24,8 +26,11 @@ import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The threads, processor time and memory that a bus takes, and gives back. */
@@ -89,6 +94,30 @@ final class ResourcesTest extends BusScenario {
         idle();
 
         assertThat(newThreads("domainbus")).isEmpty();
+    }
+
+    @Test
+    void aLossyBufferStartsNothingNewWhileAHundredThousandStartedEventsAreUnsettled() {
+        int limit = 100_000;
+        Exception outage = new Exception("down");
+        CompletableFuture<Void> first = new CompletableFuture<>();
+        AtomicInteger started = new AtomicInteger();
+        Subscription mail = bus().subscribeAsync(
+                        Placed.class,
+                        named("mail").concurrency(2).buffer(dropping(limit)).retry(TOMORROW),
+                        event -> started.getAndIncrement() == 0 ? first : CompletableFuture.failedStage(outage));
+        List<Placed> events =
+                IntStream.range(0, limit).mapToObj(n -> placed("a" + n, 1)).toList();
+
+        bus().publishAll(events);
+        eventually(() -> assertThat(started).hasValue(limit));
+        bus().publishAll(series("b", 0, limit));
+        linger();
+
+        assertThat(started).hasValue(limit);
+        assertThat(mail.stats().dropped()).isOne();
+        first.complete(null);
+        eventually(() -> assertThat(started).hasValue(limit + 1));
     }
 
     @Test
