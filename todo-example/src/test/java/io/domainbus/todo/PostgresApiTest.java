@@ -1,12 +1,26 @@
 package io.domainbus.todo;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.domainbus.jackson.JacksonEventCodec;
+import io.domainbus.todo.adapter.jdbc.Database;
+import io.domainbus.todo.adapter.jdbc.JdbcView;
+import io.domainbus.todo.application.Statistics;
+import io.domainbus.todo.domain.TodoEvent;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** The same promises on PostgreSQL, each test in a schema of its own. */
@@ -36,6 +50,28 @@ class PostgresApiTest extends TodoApiTest {
     void stopOrigin() {
         super.stopOrigin();
         execute("DROP SCHEMA " + schema + " CASCADE");
+    }
+
+    @Test
+    void originsThatStartTogetherOnAnEmptyDatabaseAllSucceed() throws Exception {
+        String url = database() + "_empty";
+        CyclicBarrier together = new CyclicBarrier(4);
+        Callable<Statistics> start = () -> {
+            together.await();
+            try (Database opened = Database.open(url, JacksonEventCodec.of(TodoEvent.class))) {
+                return new JdbcView(opened).statistics();
+            }
+        };
+        ExecutorService threads = Executors.newCachedThreadPool();
+        execute("CREATE SCHEMA " + schema + "_empty");
+        try {
+            for (Future<Statistics> started : threads.invokeAll(Collections.nCopies(together.getParties(), start))) {
+                assertThat(started.get()).isEqualTo(Statistics.NONE);
+            }
+        } finally {
+            threads.shutdown();
+            execute("DROP SCHEMA " + schema + "_empty CASCADE");
+        }
     }
 
     private static void execute(String sql) {

@@ -34,7 +34,8 @@ public final class Database implements AutoCloseable {
         HikariConfig config = new HikariConfig();
         config.setJdbcUrl(url(location));
         config.setConnectionTimeout(3_000);
-        if (config.getJdbcUrl().startsWith("jdbc:sqlite:")) {
+        boolean sqlite = config.getJdbcUrl().startsWith("jdbc:sqlite:");
+        if (sqlite) {
             config.addDataSourceProperty("journal_mode", "WAL");
         } else {
             config.addDataSourceProperty("socketTimeout", "30");
@@ -43,7 +44,7 @@ public final class Database implements AutoCloseable {
         try {
             Database database =
                     new Database(pool, JdbcStores.builder(pool).codec(codec).build());
-            database.stores.useTransaction(Database::createTables);
+            database.stores.useTransaction(tx -> createTables(tx, sqlite));
             return database;
         } catch (RuntimeException e) {
             pool.close();
@@ -101,9 +102,12 @@ public final class Database implements AutoCloseable {
         return statement;
     }
 
-    private static void createTables(Tx tx) throws IOException, SQLException {
+    private static void createTables(Tx tx, boolean sqlite) throws IOException, SQLException {
         try (InputStream schema = Database.class.getResourceAsStream("schema.sql");
                 Statement statement = tx.connection().createStatement()) {
+            if (!sqlite) { // "IF NOT EXISTS" fails there while another instance is creating the same table
+                statement.execute("SELECT pg_advisory_xact_lock(hashtext('todo-example schema'))");
+            }
             statement.executeUpdate(new String(schema.readAllBytes(), StandardCharsets.UTF_8));
         }
     }
