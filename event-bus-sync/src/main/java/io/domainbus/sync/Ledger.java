@@ -163,8 +163,10 @@ final class Ledger<T> {
     }
 
     private boolean commit(Commit commit) {
+        boolean wasInDoubt = inDoubt;
         inDoubt = true;
         if (!store.commit(commit)) {
+            inDoubt = wasInDoubt;
             return false;
         }
         inDoubt = false;
