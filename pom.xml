@@ -304,6 +304,42 @@
       </build>
     </profile>
 
+    <!-- Mutation testing with PIT, for one module at a time: see docs/stress.md. -->
+    <profile>
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <failWhenNoMutations>false</failWhenNoMutations>
+              <outputFormats>HTML,XML</outputFormats>
+              <timeoutConstant>2500</timeoutConstant>
+              <!-- PIT starts a JVM for each class and after each hang, so they are tuned to start quickly. -->
+              <jvmArgs>-Xmx256m,-XX:+UseSerialGC,-XX:TieredStopAtLevel=1</jvmArgs>
+              <!-- Too slow to run once a mutant. -->
+              <excludedTestClasses>
+                <class>*DocsTest</class>
+                <class>*.HttpBackendTest</class>
+                <class>*.RealThreadsTest</class>
+                <class>*.SimulationTest</class>
+                <class>*.SlotsCompileTest</class>
+              </excludedTestClasses>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Source and Javadoc jars. Modules that are not libraries opt out. -->
     <profile>
       <id>release</id>
