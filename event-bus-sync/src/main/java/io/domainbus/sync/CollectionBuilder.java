@@ -4,7 +4,7 @@ import io.domainbus.support.Checks;
 import java.time.Duration;
 import java.util.function.Function;
 
-/** Describes a collection: first how it is read, then {@code start()}. */
+/** Describes a collection: first how it is read, then {@code start()}. Immutable. */
 public final class CollectionBuilder<T> {
     private final SyncEngine engine;
     private final String name;
@@ -21,7 +21,10 @@ public final class CollectionBuilder<T> {
         return new Whole(Checks.notNull(strategy, "strategy").plan());
     }
 
-    /** Syncs each partition apart. The function is called each time a partition starts, and must not block. */
+    /**
+     * Syncs each partition apart. The function is called within the {@link PartitionedCollection#open} that starts a
+     * partition, which throws what it throws. It must not block.
+     */
     public Partitioned partitions(Function<String, SyncStrategy<T>> strategyForKey) {
         Checks.notNull(strategyForKey, "strategyForKey");
         return new Partitioned(key -> Checks.notNull(strategyForKey.apply(key), "A partition's strategy")
@@ -39,7 +42,9 @@ public final class CollectionBuilder<T> {
         /**
          * Adds cadence repair, for a backend where a write can become visible behind the cursor. Once the backlog is
          * read, a separate worker pages forward through the recent window, waits, and does so again. It never touches
-         * the sync state. A custom strategy has no cursor, and is refused.
+         * the sync state. Default: no repair.
+         *
+         * @throws IllegalArgumentException if the strategy is a custom one, which has no cursor
          */
         public Whole repair(PageFetcher<T> fetchAfter, RepairWindow window, Duration every) {
             return new Whole(plan.with(new Repair<>(fetchAfter, window, every)));

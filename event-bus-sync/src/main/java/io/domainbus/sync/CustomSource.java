@@ -2,7 +2,9 @@ package io.domainbus.sync;
 
 import org.jspecify.annotations.Nullable;
 
-/** A custom strategy's logic: from its stored state to its next step. It runs on a pool thread and may block. */
+/**
+ * A custom strategy's logic: from its stored state to its next step. It runs and fails as a {@link PageFetcher} does.
+ */
 @FunctionalInterface
 public interface CustomSource<R> {
     /**

@@ -31,6 +31,7 @@ public record Entity<T>(
         return new Entity<>(id, key, deleted ? null : value);
     }
 
+    /** Returns the record of a deletion. */
     public static <T> Entity<T> tombstone(String id, UpdateKey key) {
         return new Entity<>(id, key, null);
     }
@@ -39,6 +40,7 @@ public record Entity<T>(
         return value == null;
     }
 
+    /** Returns the cursor of a reader that has got as far as this entity. */
     public Cursor cursor() {
         return new Cursor(updateKey, id);
     }

@@ -3,7 +3,7 @@ package io.domainbus.sync;
 import io.domainbus.support.Checks;
 import java.util.function.Function;
 
-/** Describes a single item: first its source or its custom strategy, then {@code start()}. */
+/** Describes a single item: first its source or its custom strategy, then {@code start()}. Immutable. */
 public final class ItemBuilder<T> {
     private final SyncEngine engine;
     private final String name;
@@ -15,11 +15,12 @@ public final class ItemBuilder<T> {
         this.type = type;
     }
 
+    /** Reads the item in one of the {@linkplain Slots.Item built-in modes}. */
     public Ready source(Function<Slots.Item, ItemSource<T>> source) {
-        ItemSource<T> chosen = Slots.fill(Slots.ITEM, source, "source");
-        return new Ready(chosen.plan(name));
+        return new Ready(Slots.fill(Slots.ITEM, source, "source").plan(name));
     }
 
+    /** Reads the item with a stored state of its own. */
     public Ready strategy(SingleItemStrategy<T> custom) {
         return new Ready(Checks.notNull(custom, "strategy").plan(name));
     }

@@ -4,7 +4,11 @@ import java.util.List;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 
-/** Opens a backend's stream of changes. It runs on a pool thread, may block, and is interrupted when it times out. */
+/**
+ * Opens a backend's stream of changes. It runs and fails as a {@link PageFetcher} does. A stream may signal on any
+ * thread. One that fails is reopened from the stored cursor; one that completes is not, until
+ * {@link SyncControl#pollNow}.
+ */
 @FunctionalInterface
 public interface LiveOpener<T> {
     /**

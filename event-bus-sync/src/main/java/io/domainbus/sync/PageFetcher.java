@@ -3,7 +3,13 @@ package io.domainbus.sync;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Requests one page from a backend. It runs on a pool thread, may block, and is interrupted when it times out. */
+/**
+ * Requests one page from a backend. It runs on a pool thread, may block, and is interrupted when it times out or the
+ * sync closes. It need not retry: what it throws is reported, and after a back-off it is called with the stored cursor.
+ *
+ * @see RetryAfterException
+ * @see CursorExpiredException
+ */
 @FunctionalInterface
 public interface PageFetcher<T> {
     /**

@@ -122,7 +122,6 @@ final class PushRun<T, I> extends Run<T> implements Flow.Subscriber<I> {
     public void onComplete() {
         ended = true;
         subscription.set(null);
-        idleness.close();
         emit(Step.of(List.of(), null));
     }
 

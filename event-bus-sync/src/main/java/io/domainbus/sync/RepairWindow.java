@@ -3,7 +3,10 @@ package io.domainbus.sync;
 import io.domainbus.support.Checks;
 import java.time.Duration;
 
-/** How far behind the cursor a write can still become visible, and so how much cadence repair reads again. */
+/**
+ * How far behind the cursor a write can still become visible, and so how much cadence repair reads again. It is asked on
+ * a pool thread before each pass. If it throws, as the built-in ones do for another kind of key, only the repair fails.
+ */
 @FunctionalInterface
 public interface RepairWindow {
     /** Returns the cursor after which to read, given the newest one. */

@@ -231,10 +231,10 @@ final class Replica<T> implements SyncControl {
         }
     }
 
-    private void expired(Sources.Expiry expiry) {
+    private void expired(String source, Throwable error) {
         stopReading();
         catchUp.renew();
-        Duration wait = reporter.expired(expiry.source(), expiry.error());
+        Duration wait = reporter.expired(source, error);
         if (!wait.isZero()) {
             pause.set(wait, () -> {});
         }

@@ -3,7 +3,7 @@ package io.domainbus.sync;
 import io.domainbus.support.Checks;
 import java.time.Duration;
 
-/** When a polling source makes its next request. The first is made at once. */
+/** When a polling source makes its next request. The first is made at once. A delay must be positive. Immutable. */
 public final class Schedule {
     private final Duration delay;
     private final boolean onlyWhenIdle;

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /**
  * The supervised sources of one generation of a partition, and the queue of what they have read. Only the partition's
@@ -15,19 +15,17 @@ import java.util.function.Consumer;
 final class Sources<T> {
     private final Ledger<T> ledger;
     private final List<Supervisor<T>> supervisors;
-    private final Consumer<Expiry> onExpiry;
+    private final BiConsumer<String, Throwable> onExpiry;
     private final Queue<Arrival<T>> arrivals = new ArrayDeque<>();
 
-    /** A source's cursor has expired. */
-    record Expiry(String source, Throwable error) {}
-
+    /** Takes, last, whom to tell which source's cursor has expired. These sources are then of no more use. */
     Sources(
             List<Role<T>> roles,
             Backend backend,
             Ledger<T> ledger,
             Reporter reporter,
             Executor writer,
-            Consumer<Expiry> onExpiry) {
+            BiConsumer<String, Throwable> onExpiry) {
         this.ledger = ledger;
         this.onExpiry = onExpiry;
         Run.Outlet<T> outlet =
@@ -130,8 +128,7 @@ final class Sources<T> {
     private void failed(Supervisor<T> owner, Throwable error) {
         if (owner.role().kind() != Role.Kind.REPAIR
                 && Causes.find(error, CursorExpiredException.class).isPresent()) {
-            stop();
-            onExpiry.accept(new Expiry(owner.role().name(), error));
+            onExpiry.accept(owner.role().name(), error);
         } else {
             owner.failed(error);
         }

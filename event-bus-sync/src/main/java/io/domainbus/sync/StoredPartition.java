@@ -9,6 +9,7 @@ public interface StoredPartition<T> {
     /** Returns the form in which the value is stored. It runs on the fetching thread, while other rows are written. */
     Object encode(T value);
 
+    /** Reverses {@link #encode}, or throws if what is stored is no longer of this type. */
     T decode(Object stored);
 
     /** Returns the latest checkpoint, or {@link Checkpoint#NONE}. */
@@ -25,7 +26,7 @@ public interface StoredPartition<T> {
 
     /**
      * Writes everything or nothing. Returns false, having written nothing, if the stored revision is not the one before
-     * the commit's, or if an added row's id is already stored.
+     * the commit's, or if an added row's id is already stored. If it throws, it may have written everything.
      */
     boolean commit(Commit commit);
 

@@ -4,6 +4,7 @@ import java.util.concurrent.CompletionStage;
 
 /** Watches and steers one sync. Safe to use from any thread; no method blocks. */
 public interface SyncControl {
+    /** Returns a snapshot, without reading the store. It still answers after a close. */
     SyncStatus status();
 
     /**

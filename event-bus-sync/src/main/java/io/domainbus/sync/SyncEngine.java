@@ -42,6 +42,7 @@ public final class SyncEngine implements AutoCloseable {
         this.settings = settings;
     }
 
+    /** Begins an engine that publishes to the bus. It starts no thread until a collection or item starts. */
     public static Builder builder(EventBus bus) {
         return new Builder(Checks.notNull(bus, "bus"));
     }
@@ -114,7 +115,7 @@ public final class SyncEngine implements AutoCloseable {
         }
     }
 
-    /** Collects an engine's settings. */
+    /** Collects an engine's settings, and refuses a null or a value out of range at the call. Not thread-safe. */
     public static final class Builder {
         private static final double JITTER = 0.2;
 

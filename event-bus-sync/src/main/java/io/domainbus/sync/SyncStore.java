@@ -4,7 +4,8 @@ import java.util.List;
 
 /**
  * The port behind which rows, checkpoints and unsettled events are kept. A store decides nothing: which write wins and
- * what an event lists is the engine's business. Safe to use from any thread; methods may block.
+ * what an event lists is the engine's business. Safe to use from any thread; methods may block. What one throws while a
+ * sync runs is reported, and the work is tried again after a back-off.
  */
 public interface SyncStore {
     /** Returns a store that keeps the values themselves on the heap. Engines may use it one after another. */

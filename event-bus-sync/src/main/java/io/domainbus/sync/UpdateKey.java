@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where an entity stands in its backend's order of changes: a number, an instant or a string. Keys of one kind compare
- * by value and are stored exactly. A collection uses one kind.
+ * by value and are stored exactly. A collection uses one kind. Immutable.
  */
 public final class UpdateKey implements Comparable<UpdateKey> {
     private final Comparable<?> value;
@@ -29,7 +29,7 @@ public final class UpdateKey implements Comparable<UpdateKey> {
         return new UpdateKey(value);
     }
 
-    /** Reverses {@link #encode}. */
+    /** Reverses {@link #encode}, and throws an unchecked exception for any other text. */
     public static UpdateKey decode(String encoded) {
         return switch (encoded.isEmpty() ? ' ' : encoded.charAt(0)) {
             case 'L' -> of(Long.parseLong(encoded, 1, encoded.length(), 10));
