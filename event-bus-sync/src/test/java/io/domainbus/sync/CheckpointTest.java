@@ -3,6 +3,7 @@ package io.domainbus.sync;
 import static io.domainbus.sync.FakeBackend.entity;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -17,31 +18,11 @@ class CheckpointTest extends OnVirtualTime {
         assertThat(source(todos, "source").cursor()).contains(entity("2", 2).cursor());
         assertThat(contents(todos)).containsOnlyKeys("1", "2");
         assertThat(changes()).containsExactly("+1 +2");
-        assertThat(failures())
-                .singleElement()
-                .extracting(SyncFailed::error)
-                .asString()
-                .contains("disk full");
+        assertFailedWith("disk full");
 
         store.heal();
         bus.advance(FIRST_RETRY);
         assertThat(changes()).containsExactly("+1 +2", "+3 +4", "+5 +6");
-    }
-
-    @Test
-    void readingWidensForSmallBatchesAndNarrowsForLargeOnes() {
-        ReadAhead readAhead = new ReadAhead();
-        int steps = ReadAhead.LEAST;
-
-        for (int i = 0; i < 500; i++) {
-            steps += readAhead.regain(100) - 1;
-        }
-        assertThat(steps).isEqualTo(32);
-        for (int i = 0; i < 500; i++) {
-            steps += readAhead.regain(5000) - 1;
-        }
-
-        assertThat(steps).isEqualTo(4);
     }
 
     @Test
@@ -80,18 +61,12 @@ class CheckpointTest extends OnVirtualTime {
         assertThat(todos.get("x")).isEmpty();
         assertThat(stale.cancels).hasValue(1);
         assertThat(backend.requests).endsWith("live 6@6");
-        assertThat(failures())
-                .singleElement()
-                .extracting(SyncFailed::error)
-                .asString()
-                .contains("second engine");
+        assertFailedWith("second engine");
     }
 
     @Test
     void aStoreThatCannotBeReadIsReportedAndTriedAgain() {
-        store.beforeCall = method -> {
-            throw new IllegalStateException("database is down");
-        };
+        failStore();
         SyncedCollection<String> todos = start(backend.rows(1, 2).paginated());
         assertThat(todos.status().lastError()).get().asString().contains("database is down");
         assertThat(failures()).extracting(SyncFailed::source).containsExactly("store");
@@ -114,5 +89,15 @@ class CheckpointTest extends OnVirtualTime {
 
         assertThat(contents(todos)).containsOnlyKeys("3", "4", "5", "6", "7");
         assertThat(backend.streams).hasSize(1);
+    }
+
+    @Test
+    void aStoreThatStaysDownIsTriedLessAndLessOften() {
+        failStore();
+        start(backend.paginated());
+
+        bus.advance(Duration.ofSeconds(4));
+
+        assertThat(failures()).extracting(SyncFailed::attempt).containsExactly(1, 2, 3);
     }
 }

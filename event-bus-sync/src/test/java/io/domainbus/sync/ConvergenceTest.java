@@ -110,6 +110,22 @@ class ConvergenceTest extends OnVirtualTime {
                 .containsExactly(Map.entry("d", "d@1"), Map.entry("a", "a@4"));
     }
 
+    @Test
+    void aStoredValueThatCanNoLongerBeReadIsReplacedOnAnEqualKey() {
+        SyncedCollection<String> todos = follow(stream);
+        emit(List.of(entity("a", 5, "old format")));
+        store.beforeCall = method -> {
+            if (method.equals("decode")) {
+                throw new IllegalArgumentException("unknown field");
+            }
+        };
+
+        emit(List.of(entity("a", 5, "new format")));
+        store.heal();
+
+        assertThat(todos.get("a")).contains("new format");
+    }
+
     private void emit(List<Entity<String>> batch) {
         stream.emit(batch);
         run();

@@ -1,6 +1,7 @@
 package io.domainbus.sync;
 
 import static io.domainbus.sync.FakeBackend.entity;
+import static io.domainbus.sync.FakeBackend.tombstone;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.BufferPolicy;
@@ -122,10 +123,7 @@ class EventsTest extends OnVirtualTime {
         store.durable = true;
         subscribeStuck(BufferPolicy.bounded(100));
         backend.rows(1, 2);
-        engine.collection("todos", String.class)
-                .partitions(key -> backend.paginated())
-                .start()
-                .open("work");
+        partitioned(backend.paginated()).open("work");
         run();
         newEngine();
         unstuck.complete(null);
@@ -134,9 +132,7 @@ class EventsTest extends OnVirtualTime {
             throw new IllegalStateException("database is down");
         };
 
-        PartitionedCollection<String> byList = engine.collection("todos", String.class)
-                .partitions(key -> backend.paginated())
-                .start();
+        PartitionedCollection<String> byList = partitioned(backend.paginated());
         bus.advance(FIRST_RETRY);
 
         assertThat(handled).hasSize(2).containsOnly(handled.get(0));
@@ -149,10 +145,7 @@ class EventsTest extends OnVirtualTime {
     void closingAPartitionWhileTheBusIsFullLosesNoEvent() {
         subscribeStuck(BufferPolicy.bounded(1));
         backend.rows(1, 1000);
-        Partition<String> work = engine.collection("todos", String.class)
-                .partitions(key -> backend.paginated())
-                .start()
-                .open("work");
+        Partition<String> work = partitioned(backend.paginated()).open("work");
         run();
 
         work.close();
@@ -204,6 +197,71 @@ class EventsTest extends OnVirtualTime {
                                 new PartitionId("a", null))
                         .map(PartitionId::aggregateId))
                 .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void deletedIdsCountTowardsTheSizeOfAnEventAndOneHugeIdIsOneEvent() {
+        FakeStream<List<Entity<String>>> stream = new FakeStream<>();
+        follow(stream);
+        String a = "a".repeat(200_000);
+        String b = "b".repeat(100_000);
+        String c = "c".repeat(100_000);
+
+        stream.emit(List.of(entity(a, 1), entity(b, 1)));
+        stream.emit(List.of(tombstone(b, 2), entity(c, 2)));
+
+        assertThat(changes()).containsExactly("+" + a, "+" + b, "+" + c, "-" + b);
+    }
+
+    @Test
+    void caughtUpWaitsForTheBacklogsLastEventAndForNoLaterOne() {
+        store.durable = true;
+        List<CompletableFuture<Void>> handling = new ArrayList<>();
+        bus.subscribeAsync(BatchApplied.class, event -> {
+            CompletableFuture<Void> done = new CompletableFuture<>();
+            handling.add(done);
+            return done;
+        });
+        SyncedCollection<String> todos = start(backend.rows(1, 2).oldToNew());
+        backend.rows(3, 3);
+        run();
+        assertThat(todos.size()).isEqualTo(3);
+        assertThat(todos.caughtUp()).isNotDone();
+        assertThat(todos.status().caughtUp()).isFalse();
+
+        handling.get(0).complete(null);
+        run();
+
+        assertThat(todos.caughtUp()).isCompleted();
+        assertThat(todos.status().caughtUp()).isTrue();
+        handling.get(1).complete(null);
+    }
+
+    @Test
+    void refusalsAreCountedAndTheirNoticesHaveAnAggregateOfTheirOwn() {
+        CompletableFuture<Void> jam = jamTheBus();
+        start(backend.rows(1, 20).paginated());
+
+        bus.advance(Duration.ofSeconds(100));
+
+        assertThat(failures())
+                .extracting(each -> each.aggregateId() + " " + each.aggregateVersion() + ": " + each.source() + " "
+                        + each.attempt())
+                .containsExactly(
+                        "sync-failure:todos 1: bus 1", "sync-failure:todos 2: bus 2", "sync-failure:todos 3: bus 3");
+        jam.complete(null);
+    }
+
+    @Test
+    void theSearchForUnsettledEventsBacksOff() {
+        failStore();
+        partitioned(backend.paginated());
+
+        bus.advance(Duration.ofSeconds(4));
+        store.heal();
+        bus.advance(MINUTE);
+
+        assertThat(failures()).extracting(SyncFailed::attempt).containsExactly(1, 2, 3);
     }
 
     private void subscribeStuck(BufferPolicy buffer) {

@@ -29,6 +29,9 @@ final class FakeStream<I> implements Flow.Publisher<I>, Flow.Subscription {
 
     @Override
     public void request(long n) {
+        if (n <= 0) {
+            throw new IllegalArgumentException("A request for " + n + " breaks rule 3.9 of Reactive Streams");
+        }
         demand.addAndGet(n);
         onDemand.accept(this);
     }

@@ -3,8 +3,6 @@ package io.domainbus.sync;
 import static io.domainbus.sync.FakeBackend.entity;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.domainbus.BufferPolicy;
-import io.domainbus.SubscriptionOptions;
 import io.domainbus.sync.SourceStatus.State;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,8 +10,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MisbehavingBackendTest extends OnVirtualTime {
@@ -175,11 +175,7 @@ class MisbehavingBackendTest extends OnVirtualTime {
 
     @Test
     void aStreamThatTheBusHoldsBackIsNotIdle() {
-        CompletableFuture<Void> unstuck = new CompletableFuture<>();
-        bus.subscribeAsync(
-                BatchApplied.class,
-                SubscriptionOptions.named("index").buffer(BufferPolicy.bounded(1)),
-                event -> unstuck);
+        CompletableFuture<Void> unstuck = jamTheBus();
         backend.rows(1, 200);
         start(SyncStrategy.oldToNew(source -> source.live(backend::subscribeAfter, SECOND)));
 
@@ -204,19 +200,81 @@ class MisbehavingBackendTest extends OnVirtualTime {
         assertThat(todos.size()).isEqualTo(3000);
     }
 
+    @Test
+    void aKindOfKeyOtherThanTheStoredRowsIsRefusedByName() {
+        start(SyncStrategy.custom(
+                "tokens",
+                state -> state == null
+                        ? SyncStep.apply(List.of(entity("a", 1)), "next")
+                        : SyncStep.apply(List.of(Entity.of("a", UpdateKey.of("2"), "text key")), "last")
+                                .thenComplete()));
+
+        assertFailedWith("Entity 'a'", "String", "Long");
+    }
+
+    @Test
+    void halvesThatDisagreeOnTheKindOfKeyAreRefusedByName() {
+        FakeBackend other = new FakeBackend(2).put(Entity.of("x", UpdateKey.of("1"), "text key"));
+        start(SyncStrategy.bidirectional(
+                older -> older.paginated(backend.rows(1, 100)::fetchBefore),
+                newer -> newer.paginated(other::fetchAfter),
+                tail -> tail.live(backend::subscribeAfter)));
+
+        assertFailedWith("Entity 'x'", "String", "Long");
+    }
+
+    @Test
+    void aSecondSubscriptionIsCancelledAndTheFirstGoesOn() {
+        FakeStream<List<Entity<String>>> first = new FakeStream<>();
+        FakeStream<List<Entity<String>>> second = new FakeStream<>();
+
+        start(SyncStrategy.oldToNew(
+                source -> source.<String>live(cursor -> (Flow.Publisher<List<Entity<String>>>) subscriber -> {
+                    first.subscribe(subscriber);
+                    second.subscribe(subscriber);
+                })));
+
+        assertThat(first.hasDemand()).isTrue();
+        assertThat(second.cancels).hasValue(1);
+    }
+
+    @Test
+    void aRequestThatWaitsForAThreadIsNotLateWhileTheQueueMoves() {
+        engine = builder().requestThreads(1).build();
+        backend.onRequest(request -> bus.advance(Duration.ofSeconds(20)));
+        PartitionedCollection<String> byList = partitioned(backend.paginated());
+
+        List<Partition<String>> lists =
+                Stream.of("a", "b", "c", "d").map(byList::open).toList();
+        bus.advance(MINUTE);
+
+        assertThat(lists).allSatisfy(list -> assertThat(list.caughtUp()).isCompleted());
+        assertThat(failures()).isEmpty();
+    }
+
+    @Test
+    void aRequestBehindAStuckOneBlamesTheThreadsAndNotTheBackend() {
+        engine = builder().requestThreads(1).fetchTimeout(MINUTE).build();
+        backend.onRequest(request -> {
+            backend.onRequest(next -> {});
+            bus.advance(MINUTE);
+        });
+        PartitionedCollection<String> byList = partitioned(backend.paginated());
+
+        Stream.of("stuck", "queued").forEach(byList::open);
+
+        assertThat(failures())
+                .extracting(each -> each.partition() + ": " + each.error())
+                .satisfiesExactlyInAnyOrder(
+                        error -> assertThat(error).contains("stuck: ", "did not answer within PT1M"),
+                        error -> assertThat(error).contains("queued: ", "threads have been stuck for PT1M"));
+    }
+
     private SyncedCollection<String> paging(PageFetcher<String> fetcher) {
         PageFetcher<String> counted = cursor -> {
             fetches.incrementAndGet();
             return fetcher.fetch(cursor);
         };
         return start(SyncStrategy.oldToNew(source -> source.paginated(counted)));
-    }
-
-    private void assertFailedWith(String... phrases) {
-        assertThat(failures())
-                .singleElement()
-                .extracting(SyncFailed::error)
-                .asString()
-                .contains(phrases);
     }
 }

@@ -1,9 +1,14 @@
 package io.domainbus.sync;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.domainbus.BufferPolicy;
+import io.domainbus.SubscriptionOptions;
 import io.domainbus.testkit.TestEventBus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,12 +25,41 @@ abstract class OnVirtualTime {
     final TestEventBus bus = TestEventBus.create();
     final FaultyStore store = new FaultyStore();
     final FakeBackend backend = new FakeBackend(2);
-    SyncEngine engine = SyncEngine.builder(bus).store(store).build();
+    final WatchedScheduler scheduler = new WatchedScheduler(bus.scheduler());
+    SyncEngine engine = builder().build();
 
     @AfterEach
-    final void closeEngine() {
+    final void closingLeavesNoTimerAndNoThread() {
         engine.close();
+        assertThat(scheduler.timers).as("timers").isEmpty();
+        assertThat(scheduler.pools).as("pools").isEmpty();
         bus.close();
+    }
+
+    final SyncEngine.Builder builder() {
+        return SyncEngine.builder(bus).store(store).scheduler(scheduler);
+    }
+
+    final PartitionedCollection<String> partitioned(SyncStrategy<String> strategy) {
+        return engine.collection("todos", String.class)
+                .partitions(key -> strategy)
+                .start();
+    }
+
+    /** Subscribes with room for one event, and handles none until the result is completed. */
+    final CompletableFuture<Void> jamTheBus() {
+        CompletableFuture<Void> unstuck = new CompletableFuture<>();
+        bus.subscribeAsync(
+                BatchApplied.class,
+                SubscriptionOptions.named("index").buffer(BufferPolicy.bounded(1)),
+                event -> unstuck);
+        return unstuck;
+    }
+
+    final void failStore() {
+        store.beforeCall = method -> {
+            throw new IllegalStateException("database is down");
+        };
     }
 
     final SyncedCollection<String> start(SyncStrategy<String> strategy) {
@@ -45,7 +79,7 @@ abstract class OnVirtualTime {
         store.heal();
         backend.onRequest(request -> {});
         backend.requests.clear();
-        engine = SyncEngine.builder(bus).store(store).build();
+        engine = builder().build();
     }
 
     /** Starts a collection that is fed by the returned stream. */
@@ -77,6 +111,15 @@ abstract class OnVirtualTime {
 
     final List<SyncFailed> failures() {
         return bus.published(SyncFailed.class);
+    }
+
+    /** Asserts that there was one failure, whose message has these phrases. */
+    final void assertFailedWith(String... phrases) {
+        assertThat(failures())
+                .singleElement()
+                .extracting(SyncFailed::error)
+                .asString()
+                .contains(phrases);
     }
 
     static SourceStatus source(SyncControl sync, String name) {

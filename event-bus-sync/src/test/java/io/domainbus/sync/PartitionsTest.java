@@ -94,7 +94,9 @@ class PartitionsTest extends OnVirtualTime {
     void anOpenPartitionCannotBePurged() {
         open("work");
 
-        assertThatIllegalStateException().isThrownBy(() -> byList.purge("work")).withMessageContaining("is open");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> byList.purge("work"))
+                .withMessageContaining("'todos/work' is open");
     }
 
     @Test
@@ -109,10 +111,14 @@ class PartitionsTest extends OnVirtualTime {
         Partition<String> work = open("work");
 
         engine.close();
+        assertThatIllegalStateException()
+                .isThrownBy(() -> byList.open(work.key()))
+                .withMessageContaining("closed");
         work.close();
 
         assertThat(backend.streams.get(0).cancels).hasValue(1);
-        assertThatIllegalStateException().isThrownBy(() -> byList.open("work")).withMessageContaining("closed");
+        assertThatIllegalStateException().isThrownBy(() -> byList.purge("work")).withMessageContaining("closed");
+        assertThat(work.key()).isEqualTo("work");
         assertThatIllegalStateException().isThrownBy(work::resync).withMessageContaining("closed");
         assertThatIllegalStateException().isThrownBy(() -> start(backend.paginated()));
     }

@@ -105,6 +105,32 @@ class RepairTest extends OnVirtualTime {
                 .withMessageContaining("needs a cursor");
     }
 
+    @Test
+    void aPassThatFailsHalfwayIsRepeatedFromItsStart() {
+        SyncedCollection<String> todos =
+                startRepairing(backend.put(entity("b", 11)).oldToNew());
+        backend.rows(7, 10).put(entity("c", 1000));
+        failRequests("after 8@8"::equals);
+        bus.advance(MINUTE);
+        assertThat(todos.get("10")).isEmpty();
+
+        backend.onRequest(request -> {});
+        bus.advance(FIRST_RETRY);
+
+        assertThat(contents(todos)).isEqualTo(backend.contents());
+    }
+
+    @Test
+    void pollNowStartsNoPass() {
+        SyncedCollection<String> todos = startRepairing(backend.rows(1, 2).oldToNew());
+        repairRequests.clear();
+
+        todos.pollNow();
+        run();
+
+        assertThat(repairRequests).isEmpty();
+    }
+
     private SyncedCollection<String> startRepairing(SyncStrategy<String> strategy) {
         PageFetcher<String> recorded = cursor -> {
             repairRequests.add(cursor);

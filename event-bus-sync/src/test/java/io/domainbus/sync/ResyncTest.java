@@ -1,10 +1,15 @@
 package io.domainbus.sync;
 
 import static io.domainbus.sync.FakeBackend.entity;
+import static io.domainbus.sync.FakeBackend.tombstone;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
+import io.domainbus.sync.SourceStatus.State;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -141,5 +146,94 @@ class ResyncTest extends OnVirtualTime {
         restart(backend.paginated());
 
         assertThat(backend.requests).startsWith("after null");
+    }
+
+    @Test
+    void aRowThatMovesWhileTheBackfillIsHeldUpIsNotRemoved() {
+        SyncedCollection<String> todos = start(backend.rows(1, 6).newToOld());
+        backend.holdTails(true);
+        failRequests("before 5@5"::equals);
+        todos.resync();
+        run();
+        assertThat(source(todos, "recheck").state()).isEqualTo(State.PENDING);
+
+        backend.put(entity("1", 7)).onRequest(request -> {});
+        bus.advance(FIRST_RETRY);
+
+        assertReloaded(todos);
+    }
+
+    @Test
+    void aRowThatMovesAgainDuringTheRecheckIsNotRemoved() {
+        SyncedCollection<String> todos = start(backend.rows(1, 6).newToOld());
+        backend.holdTails(true);
+        backend.onRequest(request -> {
+            if (request.equals("before 5@5")) {
+                IntStream.rangeClosed(1, 4).forEach(i -> backend.put(entity("" + i, 10 + i)));
+            } else if (request.equals("before 3@13")) {
+                backend.put(entity("1", 15));
+            }
+        });
+
+        todos.resync();
+        run();
+
+        assertReloaded(todos);
+    }
+
+    @Test
+    void rowsThatMoveToTheNewestKeyAreNotTakenForRead() {
+        List<String> movers = List.of("10", "11", "12");
+        movers.forEach(id -> backend.put(entity(id, 1)));
+        SyncedCollection<String> todos = start(backend.rows(3, 4).newToOld());
+        backend.holdTails(true);
+        backend.onRequest(request -> {
+            if (request.equals("before 3@3")) {
+                movers.forEach(id -> backend.put(entity(id, 4)));
+            }
+        });
+
+        todos.resync();
+        run();
+
+        assertReloaded(todos);
+    }
+
+    @Test
+    void aReloadThatRemovesOnlyTombstonesEnds() {
+        FakeStream<List<Entity<String>>> stream = new FakeStream<>();
+        follow(stream);
+        stream.emit(IntStream.range(0, 5000).mapToObj(i -> tombstone("" + i, 1)).toList());
+        run();
+        SyncedCollection<String> todos = restart(backend.paginated());
+
+        todos.resync();
+        run();
+
+        assertReloaded(todos);
+    }
+
+    @Test
+    void cursorsThatKeepExpiringBackOffAndStartAfreshAfterACalmSpell() {
+        start(backend.liveOnly());
+        Runnable expire = () -> backend.streams.get(backend.streams.size() - 1).fail(new CursorExpiredException());
+
+        for (int seconds : new int[] {10, 10, 100, 200, 0}) {
+            expire.run();
+            bus.advance(Duration.ofSeconds(seconds));
+        }
+
+        assertThat(failures()).extracting(SyncFailed::attempt).containsExactly(1, 2, 3, 4, 1);
+        assertThat(failures())
+                .extracting(failure -> Duration.between(failure.metadata().occurredAt(), failure.nextAttempt())
+                        .toMillis())
+                .zipSatisfy(
+                        List.of(0L, 1000L, 2000L, 4000L, 0L),
+                        (wait, due) -> assertThat(wait).isCloseTo(due, within(due / 5)));
+    }
+
+    private void assertReloaded(SyncedCollection<String> todos) {
+        assertThat(todos.caughtUp()).isCompleted();
+        assertThat(contents(todos)).isEqualTo(backend.contents());
     }
 }

@@ -2,25 +2,21 @@ package io.domainbus.sync;
 
 import io.domainbus.BusScheduler;
 import io.domainbus.Registration;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Runs a pool's tasks in an order that the seed decides, as threads would. */
-final class ShuffledScheduler implements BusScheduler {
+final class ShuffledScheduler extends ForwardingScheduler {
     /** Timers are rounded up to this, which takes the unseeded jitter out of a back-off of that length. */
     static final Duration TICK = Duration.ofMillis(100);
 
-    private final BusScheduler real;
     private final Random random;
     private final Runnable beforeTask;
     private long skew;
 
     ShuffledScheduler(BusScheduler real, Random random, Runnable beforeTask) {
-        this.real = real;
+        super(real);
         this.random = random;
         this.beforeTask = beforeTask;
     }
@@ -58,25 +54,5 @@ final class ShuffledScheduler implements BusScheduler {
                 pool.close();
             }
         };
-    }
-
-    @Override
-    public Clock clock() {
-        return real.clock();
-    }
-
-    @Override
-    public Executor loop() {
-        return real.loop();
-    }
-
-    @Override
-    public boolean mayBlock() {
-        return real.mayBlock();
-    }
-
-    @Override
-    public boolean await(CompletableFuture<?> future, Duration limit) throws InterruptedException {
-        return real.await(future, limit);
     }
 }

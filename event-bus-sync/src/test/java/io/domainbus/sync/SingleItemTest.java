@@ -31,11 +31,7 @@ class SingleItemTest extends OnVirtualTime {
         theme = null;
         SyncedItem<String> item = start(source -> source.once(this::fetch));
         assertThat(item.get()).isEmpty();
-        assertThat(failures())
-                .singleElement()
-                .extracting(SyncFailed::error)
-                .asString()
-                .contains("'theme' has no value");
+        assertFailedWith("'theme' has no value");
 
         theme = "dark";
         bus.advance(FIRST_RETRY);
@@ -129,6 +125,22 @@ class SingleItemTest extends OnVirtualTime {
 
         assertThat(tokens).containsExactly(null, "t1");
         assertThat(item.get()).contains("dark");
+    }
+
+    @Test
+    void aNewValueResetsTheWaitAfterAFailure() {
+        FakeStream<String> stream = new FakeStream<>();
+        engine.singleItem("motd", String.class)
+                .source(source -> source.subscribe(() -> stream))
+                .start();
+
+        for (String value : List.of("a", "b", "c")) {
+            bus.advance(FIRST_RETRY);
+            stream.emit(value);
+            stream.fail(new IllegalStateException("reset"));
+        }
+
+        assertThat(failures()).extracting(SyncFailed::attempt).containsExactly(1, 1, 1);
     }
 
     private String fetch() {

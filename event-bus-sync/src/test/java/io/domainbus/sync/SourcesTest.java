@@ -2,11 +2,14 @@ package io.domainbus.sync;
 
 import static io.domainbus.sync.FakeBackend.entity;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.domainbus.sync.SourceStatus.State;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import org.junit.jupiter.api.Test;
 
 class SourcesTest extends OnVirtualTime {
@@ -199,5 +202,66 @@ class SourcesTest extends OnVirtualTime {
                 .withThrowableThat()
                 .withMessageContaining("closed");
         assertThat(source(todos, "source").state()).isEqualTo(State.STOPPED);
+    }
+
+    @Test
+    void aStreamThatEndedByItselfIsNotCancelled() {
+        SyncedCollection<String> todos = start(backend.liveOnly());
+
+        backend.streams.get(0).complete();
+        run();
+        todos.pollNow();
+        run();
+        backend.streams.get(1).fail(new IllegalStateException("reset"));
+        run();
+
+        assertThat(backend.streams).extracting(stream -> stream.cancels.get()).containsExactly(0, 0);
+    }
+
+    @Test
+    void theRateFollowsASteadyFlowAndFadesAfterIt() {
+        bus.advance(MINUTE);
+        SyncedCollection<String> todos = start(backend.liveOnly());
+
+        for (int i = 1; i <= 50; i++) {
+            bus.advance(Duration.ofMillis(100));
+            backend.rows(i, i);
+            run();
+        }
+        assertThat(source(todos, "source").entitiesPerSecond()).isCloseTo(10, within(0.1));
+
+        bus.advance(MINUTE);
+        assertThat(source(todos, "source").entitiesPerSecond()).isLessThan(0.1);
+    }
+
+    @Test
+    void pollNowDuringTheLastRequestOpensTheSourceAgain() {
+        SyncedCollection<String> todos = engine.collection("todos", String.class)
+                .strategy(backend.paginated())
+                .start();
+        backend.onRequest(request -> {
+            backend.onRequest(next -> {});
+            todos.pollNow();
+        });
+
+        run();
+
+        assertThat(backend.requests).containsExactly("after null", "after null");
+    }
+
+    @Test
+    void aPollMayComeBackToACursorOnceItHasBeenIdle() {
+        Queue<List<Entity<String>>> pages = new ArrayDeque<>();
+        for (String id : List.of("a", "b", "a", "b", "a")) {
+            pages.add(List.of(entity(id, 5, "edit " + pages.size())));
+            pages.add(List.of());
+        }
+        start(SyncStrategy.oldToNew(source ->
+                source.poll(cursor -> pages.isEmpty() ? List.of() : pages.remove(), Schedule.whenIdle(SECOND))));
+
+        bus.advance(MINUTE);
+
+        assertThat(changes()).containsExactly("+a", "+b", "+a", "+b", "+a");
+        assertThat(failures()).isEmpty();
     }
 }

@@ -171,6 +171,17 @@ class SupervisorTest extends OnVirtualTime {
         assertThat(waits()).hasSizeGreaterThan(4).allMatch(wait -> wait >= 48 && wait <= 60);
     }
 
+    @Test
+    void aSourceThatCompletesWithNothingNewHasRecovered() {
+        failRequests(request -> true);
+        SyncedCollection<String> todos = start(backend.paginated());
+
+        backend.onRequest(request -> {});
+        bus.advance(FIRST_RETRY);
+
+        assertThat(source(todos, "source").lastError()).isEmpty();
+    }
+
     private List<Double> waits() {
         return failures().stream()
                 .map(failure -> Duration.between(failure.metadata().occurredAt(), failure.nextAttempt()))

@@ -113,11 +113,7 @@ class UpdatedSinceTest extends OnVirtualTime {
     void tokensThatGoRoundInACircleAreAFailure() {
         start(updatedSince((since, token) -> new Page<>(List.of(), Instant.EPOCH, "x".equals(token) ? "y" : "x")));
 
-        assertThat(failures())
-                .singleElement()
-                .extracting(SyncFailed::error)
-                .asString()
-                .contains("state repeats");
+        assertFailedWith("state repeats");
     }
 
     @Test
@@ -131,6 +127,19 @@ class UpdatedSinceTest extends OnVirtualTime {
         assertThat(todos.caughtUp()).isCompleted();
         assertThat(todos.size()).isEqualTo(1);
         assertThat(stream.cancels).hasValue(1);
+    }
+
+    @Test
+    void tokensMayRepeatFromOnePassToTheNext() {
+        start(SyncStrategy.<String>custom(
+                "pages",
+                state -> state == null
+                        ? SyncStep.skip("2")
+                        : SyncStep.<List<Entity<String>>>skip(null).thenWait(SECOND)));
+
+        bus.advance(MINUTE);
+
+        assertThat(failures()).isEmpty();
     }
 
     private void write(String... ids) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ValuesTest {
@@ -49,5 +50,16 @@ class ValuesTest {
     @Test
     void aRetryAfterInThePastIsNoPause() {
         assertThat(new RetryAfterException(Duration.ofSeconds(-3)).delay()).isZero();
+    }
+
+    @Test
+    void anUpdateKeyComesBackFromItsText() {
+        List<UpdateKey> keys = List.of(
+                UpdateKey.of(-1), UpdateKey.of("-1"), UpdateKey.of(""), UpdateKey.of(Instant.ofEpochSecond(0, 1)));
+
+        assertThat(keys.stream().map(UpdateKey::encode).map(UpdateKey::decode)).isEqualTo(keys);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> UpdateKey.decode(""))
+                .withMessageContaining("not an encoded");
     }
 }
