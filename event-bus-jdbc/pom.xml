@@ -97,6 +97,7 @@
                 </goals>
                 <configuration>
                   <reportNameSuffix>postgresql</reportNameSuffix>
+                  <excludedGroups>sqlite-only</excludedGroups>
                   <systemPropertyVariables>
                     <domainbus.dialect>POSTGRESQL</domainbus.dialect>
                   </systemPropertyVariables>

@@ -10,10 +10,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 
-@DisabledIfSystemProperty(named = "domainbus.dialect", matches = "POSTGRESQL", disabledReason = "Needs SQLite")
+@Tag("sqlite-only")
 class SharedFileTest extends DatabaseTest {
     @Test
     void aProcessThatNeverStopsWritingDoesNotStarveAnothersWritersOrRelay() throws Exception {
