@@ -1,6 +1,5 @@
 package io.domainbus;
 
-import io.domainbus.support.EventNames;
 import io.domainbus.support.Failures;
 import io.domainbus.support.Text;
 import java.util.UUID;

@@ -1,8 +1,8 @@
 package io.domainbus.testkit;
 
 import io.domainbus.DomainEvent;
+import io.domainbus.EventNames;
 import io.domainbus.support.Checks;
-import io.domainbus.support.EventNames;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;

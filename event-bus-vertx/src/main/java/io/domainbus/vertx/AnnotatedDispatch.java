@@ -4,7 +4,7 @@ import static java.lang.invoke.MethodType.methodType;
 
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBusException;
-import io.domainbus.support.EventNames;
+import io.domainbus.EventNames;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package io.domainbus.vertx;
 
-import io.domainbus.support.EventNames;
+import io.domainbus.EventNames;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;

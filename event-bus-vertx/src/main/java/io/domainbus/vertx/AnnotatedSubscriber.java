@@ -1,9 +1,9 @@
 package io.domainbus.vertx;
 
+import io.domainbus.EventNames;
 import io.domainbus.EventSubscriber;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.support.Checks;
-import io.domainbus.support.EventNames;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;

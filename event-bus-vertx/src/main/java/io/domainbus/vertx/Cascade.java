@@ -2,8 +2,8 @@ package io.domainbus.vertx;
 
 import io.domainbus.CascadeLimitException;
 import io.domainbus.DomainEvent;
+import io.domainbus.EventNames;
 import io.domainbus.InlineHandlerException;
-import io.domainbus.support.EventNames;
 import io.domainbus.support.Failures;
 import io.domainbus.support.Text;
 import java.util.ArrayList;

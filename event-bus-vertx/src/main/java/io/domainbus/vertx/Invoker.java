@@ -3,10 +3,10 @@ package io.domainbus.vertx;
 import static java.util.Objects.requireNonNull;
 
 import io.domainbus.DomainEvent;
+import io.domainbus.EventNames;
 import io.domainbus.ProcessedEventStore;
 import io.domainbus.UndecodableEvent;
 import io.domainbus.UndecodableEventException;
-import io.domainbus.support.EventNames;
 import io.domainbus.vertx.Handler.Call;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;

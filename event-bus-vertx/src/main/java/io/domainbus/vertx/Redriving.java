@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.domainbus.DeadLetter;
 import io.domainbus.DeadLetterQueue;
 import io.domainbus.EventBusException;
-import io.domainbus.support.EventNames;
+import io.domainbus.EventNames;
 import io.domainbus.support.Text;
 import io.domainbus.vertx.Delivery.Failure;
 import io.domainbus.vertx.Delivery.State;

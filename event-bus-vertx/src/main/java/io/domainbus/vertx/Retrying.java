@@ -1,9 +1,9 @@
 package io.domainbus.vertx;
 
 import io.domainbus.DomainEvent;
+import io.domainbus.EventNames;
 import io.domainbus.HandlerError;
 import io.domainbus.UndecodableEventException;
-import io.domainbus.support.EventNames;
 import io.domainbus.support.Failures;
 import io.domainbus.vertx.Delivery.Failure;
 import io.domainbus.vertx.Delivery.State;

@@ -1,10 +1,10 @@
 package io.domainbus.vertx;
 
 import io.domainbus.EventBus;
+import io.domainbus.EventNames;
 import io.domainbus.Registration;
 import io.domainbus.ShutdownReport;
 import io.domainbus.support.Checks;
-import io.domainbus.support.EventNames;
 import io.domainbus.support.Text;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

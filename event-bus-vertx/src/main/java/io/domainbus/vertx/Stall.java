@@ -1,10 +1,10 @@
 package io.domainbus.vertx;
 
 import io.domainbus.DomainEvent;
+import io.domainbus.EventNames;
 import io.domainbus.HandlerError;
 import io.domainbus.StalledAggregate;
 import io.domainbus.StalledAggregate.State;
-import io.domainbus.support.EventNames;
 import io.domainbus.support.Text;
 import java.time.Duration;
 import java.time.Instant;

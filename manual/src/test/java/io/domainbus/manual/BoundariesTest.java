@@ -40,6 +40,6 @@ class BoundariesTest {
 
     @Test
     void packagesFormNoCycle() {
-        slices().matching("io.domainbus.(**)").should().beFreeOfCycles().check(LIBRARIES);
+        slices().matching("io.(**)").should().beFreeOfCycles().check(LIBRARIES);
     }
 }

@@ -1,10 +1,8 @@
-package io.domainbus.support;
+package io.domainbus;
 
-import io.domainbus.DomainEvent;
-import io.domainbus.EventName;
-import io.domainbus.UndecodableEvent;
+import io.domainbus.support.Text;
 
-/** How messages and logs refer to an event. */
+/** How messages and logs refer to an event, without its payload. Safe to use from any thread. */
 public final class EventNames {
     private EventNames() {}
 
