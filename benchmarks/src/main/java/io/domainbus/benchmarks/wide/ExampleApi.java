@@ -53,7 +53,7 @@ final class ExampleApi implements Trial {
                         "The example's POST /api/todos, 16 connections",
                         domainbus(() -> example(jar)),
                         floor("A bare Vert.x server", ExampleApi::bare))
-                .at(new Pace(Duration.ofSeconds(6), Duration.ofMillis(500), 3));
+                .at(new Pace(Duration.ofSeconds(20), Duration.ofMillis(500), 3));
     }
 
     private static Trial example(Path jar) throws IOException {
