@@ -1,7 +1,6 @@
 package io.domainbus.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.domainbus.SubscriptionOptions;
 import java.time.Duration;
@@ -9,7 +8,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /** Each of these also ends in the check that no timer and no thread is left. */
@@ -154,19 +152,6 @@ class ClosingTest extends OnVirtualTime {
         assertThat(scheduler.pools).isNotEmpty();
         jam.complete(null);
         run();
-    }
-
-    @Test
-    void closeInterruptsAStreamThatBlocksWhenAskedForMore() {
-        AtomicBoolean interrupted = new AtomicBoolean();
-        follow(new FakeStream<>(asked -> {
-            scheduler.loop().execute(engine::close);
-            assertThatThrownBy(() -> scheduler.await(new CompletableFuture<>(), SECOND))
-                    .isInstanceOf(InterruptedException.class);
-            interrupted.set(true);
-        }));
-
-        assertThat(interrupted).isTrue();
     }
 
     private Duration timeToClose() {

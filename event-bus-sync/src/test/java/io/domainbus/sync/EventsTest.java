@@ -264,6 +264,23 @@ class EventsTest extends OnVirtualTime {
         assertThat(failures()).extracting(SyncFailed::attempt).containsExactly(1, 2, 3);
     }
 
+    @Test
+    void anEventThatIsUnderWayIsNotRepeatedWhenTheStoreComesBack() {
+        store.durable = true;
+        subscribeStuck(BufferPolicy.bounded(100));
+        SyncedCollection<String> todos = start(backend.rows(1, 2).paginated());
+        failStore();
+        todos.resync();
+        assertFailedWith("database is down");
+
+        store.heal();
+        bus.advance(FIRST_RETRY);
+        unstuck.complete(null);
+        run();
+
+        assertThat(handled).hasSize(1);
+    }
+
     private void subscribeStuck(BufferPolicy buffer) {
         bus.subscribeAsync(
                 BatchApplied.class, SubscriptionOptions.named("index").buffer(buffer), event -> {

@@ -270,6 +270,18 @@ class MisbehavingBackendTest extends OnVirtualTime {
                         error -> assertThat(error).contains("queued: ", "threads have been stuck for PT1M"));
     }
 
+    @Test
+    void aShorterRetryAfterDoesNotCutALongerOneShort() {
+        Stream.of("work", "home").forEach(partitioned(backend.liveOnly())::open);
+        run();
+
+        backend.streams.get(0).fail(new RetryAfterException(MINUTE));
+        backend.streams.get(1).fail(new RetryAfterException(SECOND));
+        bus.advance(MINUTE.minusMillis(1));
+
+        assertThat(backend.streams).hasSize(2);
+    }
+
     private SyncedCollection<String> paging(PageFetcher<String> fetcher) {
         PageFetcher<String> counted = cursor -> {
             fetches.incrementAndGet();

@@ -232,6 +232,20 @@ class ResyncTest extends OnVirtualTime {
                         (wait, due) -> assertThat(wait).isCloseTo(due, within(due / 5)));
     }
 
+    @Test
+    void theOtherSourcesAreReleasedDuringThePauseBeforeAReload() {
+        backend.onRequest(request -> {
+            if (request.equals("before 1@1")) {
+                throw new CursorExpiredException();
+            }
+        });
+
+        start(backend.rows(1, 20).newToOld());
+
+        assertThat(failures()).hasSize(2);
+        assertThat(backend.streams).hasSize(2).allMatch(FakeStream::isOver);
+    }
+
     private void assertReloaded(SyncedCollection<String> todos) {
         assertThat(todos.caughtUp()).isCompleted();
         assertThat(contents(todos)).isEqualTo(backend.contents());

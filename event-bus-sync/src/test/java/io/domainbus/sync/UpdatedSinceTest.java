@@ -131,11 +131,11 @@ class UpdatedSinceTest extends OnVirtualTime {
 
     @Test
     void tokensMayRepeatFromOnePassToTheNext() {
-        start(SyncStrategy.<String>custom(
-                "pages",
-                state -> state == null
-                        ? SyncStep.skip("2")
-                        : SyncStep.<List<Entity<String>>>skip(null).thenWait(SECOND)));
+        start(SyncStrategy.custom("pages", state -> {
+            int page = state == null ? 0 : Integer.parseInt(state);
+            SyncStep<List<Entity<String>>> step = SyncStep.skip("" + (page + 1) % 3);
+            return page == 2 ? step.thenWait(SECOND) : step;
+        }));
 
         bus.advance(MINUTE);
 
