@@ -89,6 +89,18 @@ public enum Dialect {
         return this == SQLITE ? Turnstile.beside(sqliteFile(connection)) : Turnstile.NONE;
     }
 
+    /** Returns a connection that refuses statements once an error has ended its transaction, as PostgreSQL's all do. */
+    Connection guard(Connection connection) {
+        return this == SQLITE ? RollbackGuard.around(connection) : connection;
+    }
+
+    /** Fails if a statement on a connection without a {@link #guard} would commit by itself, despite what it says. */
+    void checkOpen(Connection connection) throws SQLException {
+        if (this == SQLITE) {
+            RollbackGuard.checkOpen(connection, null);
+        }
+    }
+
     /** Fills in the table prefix, the column types, and {@code {now}}: the database's clock in epoch milliseconds. */
     String expand(String template, String prefix) {
         return template.replace("{prefix}", prefix)

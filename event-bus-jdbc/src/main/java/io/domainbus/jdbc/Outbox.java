@@ -53,11 +53,11 @@ public final class Outbox {
      * and never commits or closes it. Call {@link #wake()} after the commit, or the events wait for the next poll.
      *
      * <p>The publisher throws {@link IllegalStateException} if the connection is in auto-commit mode, and otherwise
-     * fails as {@link Tx#publishAll} does.
+     * fails as {@link Tx#publishAll} does, also if an earlier error has ended the transaction.
      */
     public EventPublisher publisher(Supplier<Connection> currentConnection) {
         Checks.notNull(currentConnection, "currentConnection");
-        return events -> append(Checks.notNull(currentConnection.get(), "The current connection"), events);
+        return events -> append(join(Checks.notNull(currentConnection.get(), "The current connection")), events);
     }
 
     /** Makes this instance's relay look at the outbox now. Cheap, and never blocks. */
@@ -71,20 +71,29 @@ public final class Outbox {
                 .orElseThrow();
     }
 
-    /** Encodes all the events before it writes any. */
-    void append(Connection connection, List<? extends DomainEvent> events) {
+    private Sql join(Connection connection) {
         try {
             if (connection.getAutoCommit()) {
                 throw new IllegalStateException(
                         "The connection is in auto-commit mode, so there is no transaction for the events to join");
             }
+            database.dialect().checkOpen(connection);
+            return database.on(connection);
+        } catch (SQLException failure) {
+            throw new StoreException("Cannot join the transaction", failure);
+        }
+    }
+
+    /** Encodes all the events before it writes any. */
+    void append(Sql sql, List<? extends DomainEvent> events) {
+        try {
             List<@Nullable Object> values = new ArrayList<>();
             Checks.notNull(events, "events").forEach(event -> StoredEvent.addValues(codec, event, values));
             int step = ROWS_PER_INSERT * StoredEvent.COLUMN_COUNT;
             for (int from = 0; from < values.size(); from += step) {
                 Object[] chunk = values.subList(from, Math.min(values.size(), from + step))
                         .toArray();
-                database.on(connection).update(INSERTS.get(chunk.length / StoredEvent.COLUMN_COUNT - 1), chunk);
+                sql.update(INSERTS.get(chunk.length / StoredEvent.COLUMN_COUNT - 1), chunk);
             }
         } catch (SQLException failure) {
             throw new StoreException("Cannot write to the outbox", failure);

@@ -23,7 +23,7 @@ final class Transaction implements Tx {
         AtomicBoolean wake = new AtomicBoolean();
         try {
             return database.transaction(sql -> {
-                Transaction tx = new Transaction(sql, outbox);
+                Transaction tx = new Transaction(database.on(database.dialect().guard(sql.connection())), outbox);
                 try {
                     return work.run(tx);
                 } finally {
@@ -53,7 +53,7 @@ final class Transaction implements Tx {
 
     @Override
     public void publishAll(List<? extends DomainEvent> events) {
-        outbox.append(connection(), events);
+        outbox.append(sql(), events);
         published = true;
     }
 

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  * It belongs to one thread, and refuses use once the work that it was given to has returned.
  */
 public interface Tx extends EventPublisher {
-    /** Returns the transaction's connection. Do not commit it, roll it back (except to a savepoint) or close it. */
+    /**
+     * Returns the transaction's connection. Do not commit it, roll it back (except to a savepoint) or close it. Once an
+     * error has ended the transaction, every further statement fails, and so does the commit.
+     */
     Connection connection();
 
     /**
