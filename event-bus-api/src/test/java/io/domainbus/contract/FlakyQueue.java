@@ -14,13 +14,20 @@ public class FlakyQueue implements DeadLetterQueue {
     private final DeadLetterQueue letters = DeadLetterQueue.inMemory();
     private final AtomicInteger refusals = new AtomicInteger();
     private volatile Predicate<String> fails = method -> false;
+    private volatile String unanswered = "";
 
     /** Fails each call whose method's name matches. What only an operator reads never fails. */
     public void failWhen(Predicate<String> methods) {
         fails = methods;
     }
 
+    /** Makes each write of one event's letter throw after it has been made, as when a database's answer is lost. */
+    public void loseAnswersFor(String label) {
+        unanswered = label;
+    }
+
     public void heal() {
+        unanswered = "";
         failWhen(method -> false);
     }
 
@@ -31,11 +38,14 @@ public class FlakyQueue implements DeadLetterQueue {
     @Override
     public void add(DeadLetter letter) {
         unlessFailing("add").add(letter);
+        answer(letter);
     }
 
     @Override
     public boolean park(DeadLetter letter) {
-        return unlessFailing("park").park(letter);
+        boolean parked = unlessFailing("park").park(letter);
+        answer(letter);
+        return parked;
     }
 
     @Override
@@ -66,6 +76,12 @@ public class FlakyQueue implements DeadLetterQueue {
     @Override
     public Map<String, Long> countsBySubscription() {
         return letters.countsBySubscription();
+    }
+
+    private void answer(DeadLetter letter) {
+        if (Events.label(letter.event()).equals(unanswered)) {
+            throw new IllegalStateException("the store's answer is lost");
+        }
     }
 
     private DeadLetterQueue unlessFailing(String method) {

@@ -18,6 +18,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Letters can be redriven or discarded, and the aggregate's order holds throughout. */
 abstract class RedriveRules extends QueuedScenario {
@@ -203,6 +205,41 @@ abstract class RedriveRules extends QueuedScenario {
         await(mail.redrive("a"));
 
         assertThat(probe.completed()).containsExactly("a1", "a2");
+        assertThat(lettered(mail)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a1", "a2"})
+    void aLetterThatWasStoredByAWriteThatThrewIsNotHandledTwice(String unanswered) {
+        FlakyQueue queue = new FlakyQueue();
+        queue.loseAnswersFor(unanswered);
+        settings.deadLetters = queue;
+        Subscription mail = subscribe(mail().retry(RetryPolicy.none()), probe.failTimes("a1", 1));
+        publish("a1", "a2");
+        eventually(() -> assertThat(lettered(mail)).contains(unanswered));
+
+        await(mail.redrive("a"));
+        queue.heal();
+        idle();
+
+        assertThat(probe.completed()).containsExactly("a1", "a2");
+        assertThat(lettered(mail)).isEmpty();
+    }
+
+    @Test
+    void aLetterThatWasStoredByAWriteThatThrewStaysDiscarded() {
+        FlakyQueue queue = new FlakyQueue();
+        queue.loseAnswersFor("a1");
+        settings.deadLetters = queue;
+        Subscription mail = subscribe(mail().retry(RetryPolicy.none()), probe.fail("a1"));
+        publish("a1", "a2");
+        eventually(() -> assertThat(lettered(mail)).contains("a1"));
+
+        await(mail.discard(letters(mail).get(0).event().eventId()));
+        queue.heal();
+        idle();
+
+        assertThat(probe.completed()).containsExactly("a2");
         assertThat(lettered(mail)).isEmpty();
     }
 

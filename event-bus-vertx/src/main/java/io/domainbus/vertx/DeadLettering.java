@@ -9,6 +9,7 @@ import io.domainbus.vertx.Delivery.Failure;
 import io.domainbus.vertx.Delivery.State;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.UUID;
 
 /** Stores a delivery that has used up its attempts, parks those behind it, and times the automatic redrive. */
 final class DeadLettering {
@@ -52,12 +53,7 @@ final class DeadLettering {
         if (trouble.storeTimer != null) {
             return;
         }
-        DeadLetter letter = new DeadLetter(
-                subscriber.name(),
-                delivery.event,
-                Optional.empty(),
-                subscriber.engine.scheduler.clock().instant(),
-                0);
+        DeadLetter letter = parkedLetterFor(delivery);
         if (delivery.state == State.WAITING) {
             delivery.state = State.PARKING;
             lanes.dropping.started(delivery);
@@ -71,8 +67,28 @@ final class DeadLettering {
         });
     }
 
+    /**
+     * Hears of a letter that is about to leave the queue. A write that threw may have stored it all the same, and then its
+     * delivery, which waits to repeat that write, must not be stored or run again.
+     */
+    void found(Lane lane, UUID eventId) {
+        Delivery first = lane.queue.peek();
+        if (first == null || !first.event.eventId().equals(eventId)) {
+            return;
+        }
+        if (first.state == State.EXHAUSTED) {
+            settle(lane, first, letterFor(first));
+        } else if (first.state == State.PARKING) {
+            settle(lane, first, parkedLetterFor(first));
+        }
+    }
+
     private void stored(Lane lane, Delivery delivery, DeadLetter letter) {
         lane.trouble().letters++;
+        settle(lane, delivery, letter);
+    }
+
+    private void settle(Lane lane, Delivery delivery, DeadLetter letter) {
         lane.queue.remove();
         counted(letter);
         lanes.settle(delivery);
@@ -100,6 +116,15 @@ final class DeadLettering {
                 Optional.of(failure.description().get()),
                 failure.at(),
                 delivery.attempts - 1);
+    }
+
+    private DeadLetter parkedLetterFor(Delivery delivery) {
+        return new DeadLetter(
+                subscriber.name(),
+                delivery.event,
+                Optional.empty(),
+                subscriber.engine.scheduler.clock().instant(),
+                0);
     }
 
     static DeadLetter add(DeadLetterQueue queue, DeadLetter letter) {

@@ -61,6 +61,7 @@ final class Redriving {
         } else {
             lanes.tally.acceptedDirectly++;
             trouble.redriving = Delivery.redriving(trouble.page.remove());
+            lanes.deadLettering.found(lane, trouble.redriving.event.eventId());
         }
         return trouble.redriving;
     }
@@ -140,6 +141,7 @@ final class Redriving {
                                 () -> done.completeExceptionally(Requests.noSuchLetter(subscriber, discard.eventId())));
                         return;
                     }
+                    lanes.deadLettering.found(lane, discard.eventId());
                     passed(trouble);
                     if (wasFirst.get() && !subscriber.options.continuesAfterDeadLetter()) {
                         trouble.healable |= subscriber.retry.retries() > 0;

@@ -9,9 +9,12 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.function.Consumer;
 
-/** A dead-letter queue that refuses a call now and then. What a close reads for its report always works. */
+/**
+ * A dead-letter queue whose calls fail now and then; a write also after it has been made, as when a database's answer is
+ * lost. What a close reads for its report always works.
+ */
 final class FlakyStore implements DeadLetterQueue {
-    private static final int CALLS_PER_FAILURE = 500;
+    private static final int CALLS_PER_FAILURE = 800;
 
     private final DeadLetterQueue real;
     private final Random random;
@@ -30,6 +33,7 @@ final class FlakyStore implements DeadLetterQueue {
         unlessFailing().add(letter);
         onStored.accept(letter);
         findings.count(Count.DEAD_LETTERS);
+        maybeFail();
     }
 
     @Override
@@ -39,6 +43,7 @@ final class FlakyStore implements DeadLetterQueue {
             onStored.accept(letter);
             findings.count(Count.PARKED_LETTERS);
         }
+        maybeFail();
         return parked;
     }
 
@@ -46,6 +51,7 @@ final class FlakyStore implements DeadLetterQueue {
     public boolean remove(String subscription, UUID eventId) {
         boolean removed = unlessFailing().remove(subscription, eventId);
         findings.count(Count.LETTERS_REMOVED, removed ? 1 : 0);
+        maybeFail();
         return removed;
     }
 
@@ -75,10 +81,14 @@ final class FlakyStore implements DeadLetterQueue {
     }
 
     private DeadLetterQueue unlessFailing() {
+        maybeFail();
+        return real;
+    }
+
+    private void maybeFail() {
         if (random.nextInt(CALLS_PER_FAILURE) == 0) {
             findings.count(Count.STORE_FAILURES);
             throw new Injected();
         }
-        return real;
     }
 }
