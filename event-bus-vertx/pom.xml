@@ -53,5 +53,40 @@
       <version>1.68.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>3.7</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <excludedGroups>race</excludedGroups>
+        </configuration>
+        <executions>
+          <!-- Lincheck rewrites loaded classes, so it gets a JVM of its own. It runs one thread at a time; told of one
+               processor, the others yield instead of spinning. -->
+          <execution>
+            <id>races</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>race</groups>
+              <excludedGroups combine.self="override"/>
+              <argLine>-XX:ActiveProcessorCount=1 -XX:TieredStopAtLevel=1 --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+              <properties>
+                <configurationParameters>junit.jupiter.execution.timeout.default = 1 h</configurationParameters>
+              </properties>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
