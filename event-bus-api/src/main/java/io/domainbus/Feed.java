@@ -4,7 +4,8 @@ import java.util.function.Predicate;
 
 /**
  * A durable source's hold on a bus. Several instances of a service may share one source and one dead-letter queue; the
- * feed says which aggregates this instance owns, and only the owner redrives an aggregate or discards its letters.
+ * feed says which aggregates this instance owns, and only an owner redrives an aggregate or discards its letters.
+ * Where several feeds make several instances its owners, they take turns.
  *
  * <p>{@link #publishAndSettle} is the bus's, except that it fails while the bus has no subscription.
  */

@@ -23,9 +23,12 @@ import io.domainbus.SubscriptionOptions;
 import io.domainbus.UndecodableEvent;
 import io.domainbus.UndecodableEventException;
 import io.domainbus.contract.OrderEvent.Placed;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +58,14 @@ abstract class FeedRules extends QueuedScenario {
         await(owner.feed.publishAndSettle(events("a1", "a2")));
         probe.heal();
         return owner;
+    }
+
+    /** Returns an instance that owns every aggregate as well, as it would through another feed. */
+    private Instance secondOwner(Probe handler) {
+        Instance second = start(handler);
+        second.feed.own(aggregate -> true);
+        await(second.bus.whenIdle());
+        return second;
     }
 
     @Test
@@ -173,6 +184,113 @@ abstract class FeedRules extends QueuedScenario {
 
         failureOf(redrive);
         assertThat(probe.started()).doesNotContain("a3");
+    }
+
+    @Test
+    void twoOwnersTakeTurnsAtARedrive() {
+        Instance second = secondOwner(standby.hold("a1"));
+        Instance first = ownerWithLetters();
+        CompletionStage<Void> running = second.mail.redrive("a");
+        awaitStarted(standby, "a1");
+
+        CompletionStage<Void> waiting = first.mail.redrive("a");
+        CompletionStage<Void> later = first.feed.publishAndSettle(events("a3"));
+        await(first.feed.publishAndSettle(events("b1")));
+        assertPending(waiting);
+        standby.releaseAll();
+
+        List.of(running, waiting, later).forEach(this::await);
+        assertThat(standby.started()).containsExactly("a1", "a2");
+        assertThat(probe.completed()).containsExactly("b1", "a3");
+        eventually(() -> assertThat(queue.hasLocks()).isFalse());
+    }
+
+    @Test
+    void anEventDoesNotOvertakeARedriveByAnotherOwner() {
+        Instance second = secondOwner(standby.hold("a2"));
+        Instance first = ownerWithLetters();
+        CompletionStage<Void> redrive = second.mail.redrive("a");
+        awaitStarted(standby, "a2");
+
+        await(first.feed.publishAndSettle(events("a3")));
+        standby.releaseAll();
+        await(redrive);
+        await(first.feed.publishAndSettle(events("a4")));
+
+        assertThat(standby.completed()).containsExactly("a1", "a2", "a3");
+        assertThat(probe.completed()).containsExactly("a4");
+    }
+
+    @Test
+    void aDiscardWaitsForARedriveByAnotherOwner() {
+        Instance second = secondOwner(standby.hold("a1"));
+        Instance first = ownerWithLetters();
+        second.mail.redrive("a");
+        awaitStarted(standby, "a1");
+
+        CompletionStage<Void> discard =
+                first.mail.discard(queue.list("mail", 1).get(0).event().eventId());
+        assertPending(discard);
+        standby.releaseAll();
+
+        assertThat(failureOf(discard)).isInstanceOf(NoSuchElementException.class);
+        assertThat(probe.completed()).isEmpty();
+    }
+
+    @Test
+    void anOwnerWhoseLockHasLapsedDoesNotRunTheLettersThatItHadRead() {
+        Instance second = secondOwner(standby.hold("a1"));
+        Instance first = ownerWithLetters();
+        CompletionStage<Void> frozen = second.mail.redrive("a");
+        awaitStarted(standby, "a1");
+        queue.lapseLocks();
+        await(first.mail.redrive("a"));
+
+        standby.releaseAll();
+
+        await(frozen);
+        assertThat(standby.started()).containsExactly("a1");
+    }
+
+    @Test
+    void anOwnerWhoseLockHasLapsedDoesNotStoreAgainALetterThatIsGone() {
+        Instance second = secondOwner(standby.hold("a1").fail("a1"));
+        Instance first = ownerWithLetters();
+        CompletionStage<Void> frozen = second.mail.redrive("a");
+        awaitStarted(standby, "a1");
+        queue.lapseLocks();
+        await(first.mail.redrive("a"));
+
+        standby.releaseAll();
+
+        await(frozen);
+        assertThat(queue.size()).isZero();
+        assertThat(second.mail.stats().pending()).isZero();
+    }
+
+    @Test
+    void aRequestFailsIfTheLockCannotBeAskedFor() {
+        Instance owner = ownerWithLetters();
+        UUID first = queue.list("mail", 1).get(0).event().eventId();
+        queue.failWhen("tryLock"::equals);
+
+        assertThat(failureOf(owner.mail.redrive("a"))).hasMessage("the store is down");
+        assertThat(failureOf(owner.mail.discard(first))).hasMessage("the store is down");
+
+        assertThat(queue.size()).isEqualTo(2);
+    }
+
+    @Test
+    void aBusThatClosesDuringARedriveLeavesItToAnotherOwner() {
+        Instance second = secondOwner(standby.hold("a1"));
+        Instance first = ownerWithLetters();
+        second.mail.redrive("a");
+        awaitStarted(standby, "a1");
+
+        await(second.bus.closeAsync(Duration.ZERO));
+
+        await(first.mail.redrive("a"));
+        assertThat(probe.completed()).containsExactly("a1", "a2");
     }
 
     @Test

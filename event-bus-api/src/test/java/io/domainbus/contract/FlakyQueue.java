@@ -85,10 +85,14 @@ public class FlakyQueue implements DeadLetterQueue {
     }
 
     private DeadLetterQueue unlessFailing(String method) {
+        failIfAsked(method);
+        return letters;
+    }
+
+    final void failIfAsked(String method) {
         if (fails.test(method)) {
             refusals.incrementAndGet();
             throw new IllegalStateException("the store is down");
         }
-        return letters;
     }
 }

@@ -184,6 +184,28 @@ public abstract class TimingContract extends QueuedScenario {
     }
 
     @Test
+    void anAggregateThatAnotherInstanceHasRedrivenStopsBeingStalled() {
+        SharedQueue queue = new SharedQueue();
+        settings.deadLetters = queue;
+        Subscription here = withDeadLetter(mail(), "a1");
+        Subscription there = subscribe(newBus(), DomainEvent.class, mail(), probe);
+        queue.failWhen("backlogs"::equals);
+        fixture.pass(ofSeconds(20));
+        queue.heal();
+        fixture.pass(ofSeconds(20));
+        assertThat(here.stalled(9)).hasSize(1);
+
+        await(there.redrive("a"));
+        fixture.pass(ofSeconds(6));
+
+        assertThat(here.stalled(9)).isEmpty();
+        queue.failWhen(method -> true);
+        int calls = queue.refusals();
+        fixture.pass(ofHours(1));
+        assertThat(queue.refusals()).as("calls once nothing is parked").isEqualTo(calls);
+    }
+
+    @Test
     void aFailingDeadLetterQueueIsTriedAgainWithBackOff() {
         FlakyQueue queue = new FlakyQueue();
         queue.failWhen("add"::equals);

@@ -109,6 +109,7 @@ public enum Dialect {
                 .replace("{bytes}", bytes)
                 .replace("{bytewise}", this == SQLITE ? "BINARY" : "\"C\"")
                 .replace("{clustered}", this == SQLITE ? " WITHOUT ROWID" : "")
+                .replace("{keepRow}", this == SQLITE ? "" : " FOR KEY SHARE")
                 .replace("{now}", now);
     }
 

@@ -24,14 +24,21 @@ import org.jspecify.annotations.Nullable;
 /** Dead letters in a table. Each read decodes the stored bytes anew, so a letter heals when the codec does. */
 final class JdbcDeadLetterQueue implements DurableDeadLetterQueue {
     private static final String INSERT = """
-            INSERT INTO {prefix}dead_letters (
+            INSERT INTO {prefix}dead_letters AS letter (
                 subscription, subscription_key, aggregate_key, %s, attempted_at, attempted_nanos, retry_count,
                 error_handler, error_event, error_type, error_message, error_stack_trace)
-            VALUES (?, ?, ?, %s, ?, ?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT (subscription_key, event_id)
+            SELECT ?, ?, ?, %s, ?, ?, ?, ?, ?, ?, ?, ?
             """.formatted(StoredEvent.COLUMNS, StoredEvent.PARAMETERS);
-    private static final String INSERT_OR_KEEP = INSERT + "DO NOTHING";
-    private static final String INSERT_OR_REPLACE = INSERT + """
+
+    /** The letter ahead cannot go before this one is there, so a redrive elsewhere never ends without seeing it. */
+    private static final String PARK = INSERT + """
+            WHERE EXISTS (SELECT 1 FROM {prefix}dead_letters
+                          WHERE subscription_key = ? AND aggregate_key = ? ORDER BY id LIMIT 1{keepRow})
+            ON CONFLICT (subscription_key, event_id) DO UPDATE SET retry_count = letter.retry_count
+            """;
+
+    private static final String ADD = INSERT + """
+            ON CONFLICT (subscription_key, event_id)
             DO UPDATE SET
                 attempted_at = excluded.attempted_at, attempted_nanos = excluded.attempted_nanos,
                 retry_count = excluded.retry_count, error_handler = excluded.error_handler,
@@ -42,33 +49,28 @@ final class JdbcDeadLetterQueue implements DurableDeadLetterQueue {
 
     private final Database database;
     private final EventCodec codec;
+    private final Duration lockLength;
     private final RequestTable requests;
     private final RequestSender sender;
 
-    JdbcDeadLetterQueue(Database database, EventCodec codec, Duration requestTimeout) {
+    JdbcDeadLetterQueue(Database database, EventCodec codec, Duration requestTimeout, Duration lockLength) {
         this.database = database;
         this.codec = codec;
+        this.lockLength = lockLength;
         this.requests = new RequestTable(database, requestTimeout);
         this.sender = new RequestSender(requests);
     }
 
     @Override
     public void add(DeadLetter letter) {
-        database.write(sql -> insert(sql, INSERT_OR_REPLACE, letter));
+        database.write(sql -> insert(sql, ADD, letter));
     }
 
     @Override
     public boolean park(DeadLetter letter) {
-        return database.write(sql -> {
-            boolean behindOthers = sql.exists(
-                    "SELECT 1 FROM {prefix}dead_letters WHERE subscription_key = ? AND aggregate_key = ? ORDER BY id LIMIT 1",
-                    StoredText.key(letter.subscription()),
-                    StoredText.key(letter.event().aggregateId()));
-            if (behindOthers) {
-                insert(sql, INSERT_OR_KEEP, letter);
-            }
-            return behindOthers;
-        });
+        String subscriptionKey = StoredText.key(letter.subscription());
+        String aggregateKey = StoredText.key(letter.event().aggregateId());
+        return database.write(sql -> insert(sql, PARK, letter, subscriptionKey, aggregateKey)) == 1;
     }
 
     @Override
@@ -125,12 +127,17 @@ final class JdbcDeadLetterQueue implements DurableDeadLetterQueue {
         return new RequestServer(requests, Checks.notNull(owner, "owner"));
     }
 
+    @Override
+    public Locks locks(String subscription) {
+        return new LetterLocks(database, Checks.notNull(subscription, "subscription"), lockLength);
+    }
+
     private List<DeadLetter> page(String query, String subscription, Object filter, int limit) {
         Checks.atLeast(0, limit, "limit");
         return database.read(sql -> sql.list(query, this::read, StoredText.key(subscription), filter, limit));
     }
 
-    private int insert(Sql sql, String statement, DeadLetter letter) throws SQLException {
+    private int insert(Sql sql, String statement, DeadLetter letter, Object... more) throws SQLException {
         List<@Nullable Object> values = new ArrayList<>();
         values.add(letter.subscription());
         values.add(StoredText.key(letter.subscription()));
@@ -149,6 +156,7 @@ final class JdbcDeadLetterQueue implements DurableDeadLetterQueue {
                                 error.message(),
                                 error.stackTrace())),
                         () -> values.addAll(Collections.nCopies(5, null)));
+        Collections.addAll(values, more);
         return sql.update(statement, values.toArray());
     }
 

@@ -31,7 +31,7 @@ public final class JdbcStores {
         this.database = database;
         this.outbox = new Outbox(
                 database, codec, new RelaySettings(settings.pollInterval, settings.maxInFlight, settings.leaseLength));
-        this.deadLetters = new JdbcDeadLetterQueue(database, codec, settings.requestTimeout);
+        this.deadLetters = new JdbcDeadLetterQueue(database, codec, settings.requestTimeout, settings.leaseLength);
         this.marks = new ProcessedMarks(database, settings.processedRetention);
     }
 

@@ -80,7 +80,7 @@ final class Lease {
         dropIfOver();
         Tenure held = tenure;
         long start = System.nanoTime();
-        long validUntil = start + length.toNanos() / 6 * 5;
+        long validUntil = Tenure.endOf(length);
         if (!destination.isOpen()) {
             drop();
         } else if (held == null) {

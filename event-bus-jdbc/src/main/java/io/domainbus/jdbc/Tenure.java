@@ -1,13 +1,14 @@
 package io.domainbus.jdbc;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** One unbroken holding of the lease, and the calls made under it. Once over it stays over. Safe from any thread. */
+/** One unbroken holding of a lease or lock, and the calls made under it. Once over it stays over. Safe from any thread. */
 final class Tenure {
     @GuardedBy("this")
     private final Set<CompletableFuture<?>> calls = new LinkedHashSet<>();
@@ -20,6 +21,11 @@ final class Tenure {
 
     Tenure(long validUntil) {
         this.validUntil = validUntil;
+    }
+
+    /** Returns until when to rely on a row that a statement sent after this call makes last so long. */
+    static long endOf(Duration length) {
+        return System.nanoTime() + length.toNanos() / 6 * 5;
     }
 
     synchronized boolean isOver() {

@@ -57,6 +57,16 @@ CREATE UNIQUE INDEX {prefix}dead_letters_event ON {prefix}dead_letters (subscrip
 CREATE INDEX {prefix}dead_letters_age ON {prefix}dead_letters (subscription_key, id);
 CREATE INDEX {prefix}dead_letters_aggregate ON {prefix}dead_letters (subscription_key, aggregate_key, id);
 
+-- The aggregates whose letters an instance is redriving or discarding now.
+CREATE TABLE {prefix}letter_locks (
+    id               {id},
+    subscription_key TEXT NOT NULL,
+    aggregate_key    TEXT NOT NULL,
+    expires_at       BIGINT NOT NULL
+);
+CREATE UNIQUE INDEX {prefix}letter_locks_aggregate ON {prefix}letter_locks (subscription_key, aggregate_key);
+CREATE INDEX {prefix}letter_locks_expiry ON {prefix}letter_locks (expires_at);
+
 -- Redrives and discards on their way to the instance that owns the aggregate.
 CREATE TABLE {prefix}requests (
     id            {id},

@@ -37,6 +37,20 @@ CREATE TABLE domainbus_lease (
     owner text NOT NULL,
     expires_at bigint NOT NULL
 );
+CREATE TABLE domainbus_letter_locks (
+    id bigint NOT NULL,
+    subscription_key text NOT NULL,
+    aggregate_key text NOT NULL,
+    expires_at bigint NOT NULL
+);
+ALTER TABLE domainbus_letter_locks ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME domainbus_letter_locks_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
 CREATE TABLE domainbus_outbox (
     id bigint NOT NULL,
     event_id uuid NOT NULL,
@@ -122,12 +136,13 @@ INSERT INTO domainbus_lease VALUES ('relay', '', 0);
 INSERT INTO domainbus_outbox OVERRIDING SYSTEM VALUE VALUES (1, '00000000-0000-0007-0000-000000000003', 'order.shipped', 'order-␛0000😀xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx', 3, 1798797600, 123456789, 'request-1', 'cause-1', NULL, '\x7b7d');
 INSERT INTO domainbus_outbox OVERRIDING SYSTEM VALUE VALUES (2, '00000000-0000-0007-0000-000000000004', 'order.placed', 'order-2', 1, 1798797600, 123456789, 'request-1', 'cause-1', NULL, '\x7b226974656d223a22637570227d');
 INSERT INTO domainbus_outbox OVERRIDING SYSTEM VALUE VALUES (3, '00000000-0000-0007-0000-000000000005', 'order.paid', 'order-2', 2, 1798797600, 123456789, 'request-1', 'cause-1', NULL, '\x7b2263656e7473223a3330307d');
-INSERT INTO domainbus_processed VALUES ('mail', '00000000-0000-0007-0000-000000000004', 1798801071424);
+INSERT INTO domainbus_processed VALUES ('mail', '00000000-0000-0007-0000-000000000004', 1798838051028);
 INSERT INTO domainbus_schema_version VALUES (1);
 INSERT INTO domainbus_sync_partitions OVERRIDING SYSTEM VALUE VALUES (1, 'products', 'products', NULL, 2, 1, 1, '{"strategy":"oldToNew","generation":1,"reloading":false,"sources":{"source":{"done":false,"token":null,"key":"L2","id":"p2"}}}');
 INSERT INTO domainbus_sync_rows VALUES (1, 'p1', NULL, 'L1', 1, '{"name":"teapot"}');
 INSERT INTO domainbus_sync_rows VALUES (1, 'p2', NULL, 'L2', 1, NULL);
 ALTER SEQUENCE domainbus_dead_letters_id_seq RESTART WITH 3;
+ALTER SEQUENCE domainbus_letter_locks_id_seq RESTART WITH 1;
 ALTER SEQUENCE domainbus_outbox_id_seq RESTART WITH 4;
 ALTER SEQUENCE domainbus_requests_id_seq RESTART WITH 1;
 ALTER SEQUENCE domainbus_sync_partitions_id_seq RESTART WITH 2;
@@ -135,6 +150,8 @@ ALTER TABLE ONLY domainbus_dead_letters
     ADD CONSTRAINT domainbus_dead_letters_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY domainbus_lease
     ADD CONSTRAINT domainbus_lease_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY domainbus_letter_locks
+    ADD CONSTRAINT domainbus_letter_locks_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY domainbus_outbox
     ADD CONSTRAINT domainbus_outbox_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY domainbus_processed
@@ -154,4 +171,6 @@ ALTER TABLE ONLY domainbus_sync_rows
 CREATE INDEX domainbus_dead_letters_age ON domainbus_dead_letters USING btree (subscription_key, id);
 CREATE INDEX domainbus_dead_letters_aggregate ON domainbus_dead_letters USING btree (subscription_key, aggregate_key, id);
 CREATE UNIQUE INDEX domainbus_dead_letters_event ON domainbus_dead_letters USING btree (subscription_key, event_id);
+CREATE UNIQUE INDEX domainbus_letter_locks_aggregate ON domainbus_letter_locks USING btree (subscription_key, aggregate_key);
+CREATE INDEX domainbus_letter_locks_expiry ON domainbus_letter_locks USING btree (expires_at);
 CREATE INDEX domainbus_processed_age ON domainbus_processed USING btree (processed_at);

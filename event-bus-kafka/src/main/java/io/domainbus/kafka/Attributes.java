@@ -8,7 +8,6 @@ import io.domainbus.support.Text;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -30,7 +29,6 @@ final class Attributes {
     private static final String CAUSATION = "ce_causationid";
     private static final String ACTOR = "ce_triggeredby";
     private static final String CONTENT_TYPE = "content-type";
-    private static final Pattern PLACE = Pattern.compile("-\\d+@\\d+");
     private static final int UUID_LENGTH = 36;
 
     private final ConsumerRecord<String, byte[]> record;
@@ -84,12 +82,6 @@ final class Attributes {
         }
         String subject = text(record.headers().lastHeader(SUBJECT));
         return subject.isBlank() ? placeOf(record) : subject;
-    }
-
-    /** Returns whether {@link #aggregateOf} made the id up for a record of this topic. */
-    static boolean isMadeUp(String aggregateId, String topic) {
-        return aggregateId.startsWith(topic)
-                && PLACE.matcher(aggregateId.substring(topic.length())).matches();
     }
 
     /** Returns the event's name, or an empty one. */

@@ -113,7 +113,6 @@ public final class KafkaEvents implements AutoCloseable {
         private @Nullable EventCodec codec;
         private @Nullable URI source;
         private Predicate<String> skippable = type -> false;
-        private Predicate<String> aggregates = id -> true;
         private int maxInFlight = 1024;
         private Duration grace = Duration.ofSeconds(2);
 
@@ -160,17 +159,6 @@ public final class KafkaEvents implements AutoCloseable {
         @CanIgnoreReturnValue
         public Builder skipUnknownTypes(Predicate<String> types) {
             skippable = Checks.notNull(types, "types");
-            return this;
-        }
-
-        /**
-         * Says which aggregate ids this topic carries, for a bus that several topics feed. A feed then looks after the
-         * dead letters of those alone, so that two instances never redrive one aggregate. The predicate is called from
-         * any thread, and must be quick. Default: all.
-         */
-        @CanIgnoreReturnValue
-        public Builder aggregates(Predicate<String> aggregateIds) {
-            aggregates = Checks.notNull(aggregateIds, "aggregateIds");
             return this;
         }
 
@@ -228,8 +216,7 @@ public final class KafkaEvents implements AutoCloseable {
             String name = required(topic, "topic");
             RecordFormat format = new RecordFormat(
                     name, source != null ? source.toASCIIString() : "/" + name, required(codec, "codec"), skippable);
-            return new KafkaEvents(
-                    new Topic(name, servers, settings, format), new FeedSettings(maxInFlight, grace, aggregates));
+            return new KafkaEvents(new Topic(name, servers, settings, format), new FeedSettings(maxInFlight, grace));
         }
 
         private static <T> T required(@Nullable T value, String method) {

@@ -1,7 +1,6 @@
 package io.domainbus.kafka;
 
 import io.domainbus.Feed;
-import io.domainbus.support.Text;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -13,7 +12,6 @@ import java.util.TreeSet;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -39,7 +37,6 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
 
     private Claim claim = new Claim(Set.of(), 1);
     private long turns;
-    private boolean warnedOfStray;
 
     Member(Topic topic, String group, FeedSettings settings, Feed feed, Backlog backlog, FeedLog log) {
         this.topic = topic;
@@ -59,7 +56,6 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
             anyPaused |= partition.steer(consumer, MAX_BYTES / partitions.size());
         }
         ConsumerRecords<String, byte[]> records = consumer.poll(anyPaused ? POLL_WHILE_PAUSED : POLL);
-        checkCarried(records);
         for (Partition partition : partitions.values()) {
             turns = partition.read(records, topic.format(), turns);
         }
@@ -132,24 +128,8 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         Claim next = new Claim(numbers, partitionCount);
         if (!next.equals(claim)) {
             claim = next;
-            feed.own(aggregateId -> carries(aggregateId) && next.covers(aggregateId));
+            feed.own(next::covers);
             log.info("has partitions " + numbers + " of " + partitionCount);
-        }
-    }
-
-    private boolean carries(String aggregateId) {
-        return settings.aggregates().test(aggregateId) || Attributes.isMadeUp(aggregateId, topic.name());
-    }
-
-    /** Warns once of an aggregate that no instance would redrive. */
-    private void checkCarried(ConsumerRecords<String, byte[]> records) {
-        for (ConsumerRecord<String, byte[]> record : records) {
-            if (!warnedOfStray && !carries(Attributes.aggregateOf(record))) {
-                warnedOfStray = true;
-                log.warn(
-                        "has read aggregate '" + Text.line(Attributes.aggregateOf(record))
-                                + "', which aggregates(…) leaves out. Its events are delivered, but its dead letters cannot be redriven");
-            }
         }
     }
 

@@ -7,67 +7,47 @@ import io.domainbus.EventBus;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 
 class SeveralTopicsTest extends BrokerTest {
-    private final Queue<Step> first = new ConcurrentLinkedQueue<>();
-    private final Queue<Step> second = new ConcurrentLinkedQueue<>();
+    private final Queue<Step> handled = new ConcurrentLinkedQueue<>();
+    private volatile boolean broken = true;
 
     @Test
-    void anInstanceThatHasTheSamePartitionOfAnotherTopicLeavesTheRedriveToTheOwner() throws Exception {
+    void instancesThatHaveTheSamePartitionOfTwoTopicsRunAnAggregatesLettersOnceAndInOrder() throws Exception {
         createTopic(1);
         broker.createTopic(topic + "-payments", 1, Map.of());
-        AtomicBoolean broken = new AtomicBoolean(true);
-        feed(orders(), bus(event -> {
-            if (broken.get()) {
-                throw new IllegalStateException("not yet");
-            }
-            first.add(event);
-        }));
-        EventBus other = bus(second::add);
-        KafkaEvents payments = closing(builder()
-                .topic(topic + "-payments")
-                .aggregates(id -> id.startsWith("payment-"))
-                .build());
-        payments.feed(group + "-payments", other);
-        Step payment = Step.of("payment-1", 1);
-        Step order = Step.of("order-1", 1);
-        payments.publisher().publish(payment);
-        publish(List.of(order));
-        eventually(() -> assertThat(second).containsExactly(payment));
-        eventually(() -> assertThat(other.deadLetters().size()).isOne());
+        EventBus orders = bus(this::handle);
+        EventBus payments = bus(this::handle);
+        KafkaFeed ordersFeed = feed(orders);
+        KafkaFeed paymentsFeed =
+                closing(builder().topic(topic + "-payments").build()).feed(group + "-payments", payments);
+        List<Step> steps =
+                IntStream.range(0, 100).mapToObj(i -> Step.of("order-1", i)).toList();
+        append(steps.subList(0, 50));
+        eventually(() -> assertThat(orders.deadLetters().size()).isEqualTo(50));
+        eventually(() -> assertThat(paymentsFeed.stats().partitions()).containsExactly(0));
+        broken = false;
 
-        broken.set(false);
-        subscription(other).redrive("order-1").toCompletableFuture().join();
+        CompletionStage<Void> first = subscription(payments).redrive("order-1");
+        CompletionStage<Void> second = subscription(orders).redrive("order-1");
+        append(steps.subList(50, 100));
+        first.toCompletableFuture().join();
+        second.toCompletableFuture().join();
 
-        assertThat(first).containsExactly(order);
-        assertThat(second).containsExactly(payment);
-    }
-
-    @Test
-    void anAggregateThatIsLeftOutIsDeliveredWithOneWarning() throws Exception {
-        createTopic(1);
-        Queue<String> log = feedLog();
-        feed(orders(), bus(first::add));
-
-        publish(List.of(Step.of("order-1", 1), Step.of("cart-1", 1), Step.of("cart-1", 2)));
-
-        eventually(() -> assertThat(first).hasSize(3));
-        assertThat(log)
-                .filteredOn(line -> line.contains("leaves out"))
-                .singleElement()
-                .asString()
-                .contains("cart-1");
+        eventually(() -> assertThat(ordersFeed.stats().settled()).isEqualTo(100));
+        assertThat(handled).containsExactlyElementsOf(steps);
     }
 
     @Test
     void theLetterOfARecordWithoutAKeyCanStillBeDiscarded() throws Exception {
         createTopic(1);
-        EventBus bus = bus(first::add);
-        feed(orders(), bus);
+        EventBus bus = bus(handled::add);
+        feed(bus);
         send(List.of(new ProducerRecord<>(topic, new byte[] {1})));
         eventually(() -> assertThat(bus.deadLetters().size()).isOne());
         DeadLetter letter = bus.deadLetters().list("steps", 1).get(0);
@@ -80,9 +60,10 @@ class SeveralTopicsTest extends BrokerTest {
         assertThat(bus.deadLetters().size()).isZero();
     }
 
-    private KafkaEvents.Builder orders() {
-        KafkaEvents.Builder orders = builder();
-        orders.aggregates(id -> id.startsWith("order-"));
-        return orders;
+    private void handle(Step step) {
+        if (broken) {
+            throw new IllegalStateException("not yet");
+        }
+        handled.add(step);
     }
 }

@@ -2,20 +2,26 @@ package io.domainbus.vertx;
 
 import io.domainbus.DeadLetter;
 import io.domainbus.DeadLetterQueue.Backlog;
+import io.domainbus.Registration;
 import io.domainbus.UndecodableEvent;
 import io.domainbus.UndecodableEventException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings the lanes into line with letters that this subscription did not store itself: those of an earlier run, or of
- * another instance. While they are being read, no event starts.
+ * another instance. While they are being loaded, no event starts.
  */
 final class Backlogs {
+    private static final Duration WATCH_INTERVAL = Duration.ofSeconds(5);
+
     private final Lanes lanes;
     private final Subscriber subscriber;
     private int loads;
+    private @Nullable Registration watching;
 
     Backlogs(Lanes lanes) {
         this.lanes = lanes;
@@ -58,6 +64,36 @@ final class Backlogs {
                     }
                 },
                 failure -> {});
+    }
+
+    /**
+     * Reads a shared queue again now and then while an aggregate is parked, since another instance may redrive it. Order
+     * does not depend on this: an event that finds no letter to park behind unparks its aggregate too.
+     */
+    void watch() {
+        if (watching == null && subscriber.engine.settings.isDurable()) {
+            // The more there is to read, the less often.
+            watching = lanes.later(WATCH_INTERVAL.plusMillis(lanes.all().size()), this::refresh);
+        }
+    }
+
+    void close() {
+        if (watching != null) {
+            watching.close();
+        }
+    }
+
+    private void refresh() {
+        lanes.store.ask(
+                queue -> queue.backlogs(subscriber.name()),
+                backlogs -> {
+                    watching = null;
+                    apply(backlogs); // a lane that stays parked asks for the next look
+                },
+                failure -> {
+                    watching = null;
+                    watch();
+                });
     }
 
     private void load(int failures) {

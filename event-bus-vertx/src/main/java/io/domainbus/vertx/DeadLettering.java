@@ -35,6 +35,7 @@ final class DeadLettering {
             park(lane, trouble, first);
         }
         scheduleHealing(lane, trouble);
+        lanes.backlogs.watch();
         return true;
     }
 

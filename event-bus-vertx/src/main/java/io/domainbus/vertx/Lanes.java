@@ -238,7 +238,7 @@ final class Lanes {
             return null;
         }
         Trouble trouble = lane.trouble;
-        if (trouble != null && (trouble.redrive != null || !trouble.discards.isEmpty())) {
+        if (trouble != null && (trouble.hasRequests() || trouble.locked)) {
             return redriving.next(lane, trouble);
         }
         if (trouble != null && deadLettering.holdsUp(lane, trouble)) {
@@ -312,6 +312,8 @@ final class Lanes {
             trouble.stopStoreTimer();
         });
         requests.failAll();
+        redriving.close();
+        backlogs.close();
         byAggregate.clear();
         ready.clear();
     }

@@ -18,17 +18,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a lane through a redrive: read a page of letters, run one, remove it, and so on until a read finds none. The
- * lane's own deliveries wait meanwhile. Discards are made between letters.
+ * lane's own deliveries wait meanwhile. Discards are made between letters. All of it happens under the aggregate's lock.
+ *
+ * <p>Another instance that receives the aggregate's events meanwhile cannot overtake: it parks them for as long as any
+ * letter is left, and a letter is removed only after it has run.
  */
 final class Redriving {
     private static final int PAGE = 100;
 
     private final Lanes lanes;
     private final Subscriber subscriber;
+    private final Locking locking;
 
     Redriving(Lanes lanes) {
         this.lanes = lanes;
         subscriber = lanes.subscriber;
+        locking = new Locking(lanes);
     }
 
     /** Starts a redrive, or joins the one under way. The caller advances the lane. */
@@ -46,7 +51,11 @@ final class Redriving {
     @Nullable
     Delivery next(Lane lane, Trouble trouble) {
         Delivery current = trouble.redriving;
-        if (current != null) {
+        if (current != null && (current.canRun() || current.state == State.EXHAUSTED) && !locking.holds(lane)) {
+            // Another instance may have run the letter since, so it is left as the queue has it.
+            lanes.tally.deadLettered++;
+            trouble.redriving = null;
+        } else if (current != null) {
             if (current.state == State.REDRIVEN) {
                 remove(lane, trouble, current);
             } else if (current.state == State.EXHAUSTED) {
@@ -54,7 +63,12 @@ final class Redriving {
             }
             return current.canRun() ? current : null;
         }
-        if (!trouble.discards.isEmpty()) {
+        if (!trouble.hasRequests()) {
+            locking.unlock(lane, trouble);
+        } else if (!locking.holds(lane)) {
+            trouble.page.clear();
+            locking.lock(lane, trouble, failure -> failRequests(trouble, failure));
+        } else if (!trouble.discards.isEmpty()) {
             discard(lane, trouble, trouble.discards.remove());
         } else if (trouble.page.isEmpty() || subscriber.engine.feeds.isForeign(lane.aggregateId)) {
             readPage(lane, trouble);
@@ -64,6 +78,19 @@ final class Redriving {
             lanes.deadLettering.found(lane, trouble.redriving.event.eventId());
         }
         return trouble.redriving;
+    }
+
+    void close() {
+        locking.close();
+    }
+
+    private void failRequests(Trouble trouble, Throwable failure) {
+        trouble.discards.forEach(
+                discard -> lanes.effects.add(() -> discard.done().completeExceptionally(failure)));
+        trouble.discards.clear();
+        if (trouble.redrive != null) {
+            end(trouble, failure);
+        }
     }
 
     private void readPage(Lane lane, Trouble trouble) {

@@ -75,12 +75,17 @@ final class Store {
             trouble.storeError = null;
         };
         ask(lane, call, recovered.andThen(onAnswer), failure -> {
-            Duration delay = delayAfter(++trouble.storeFailures);
             trouble.storeError = HandlerError.of(lanes.subscriber.name(), event, failure);
-            trouble.storeTimer = lanes.timer(delay, () -> {
-                trouble.storeTimer = null;
-                lanes.advance(lane);
-            });
+            pause(lane, ++trouble.storeFailures);
+        });
+    }
+
+    /** Sets the lane's timer, for longer after more failures in a row. */
+    void pause(Lane lane, int failures) {
+        Trouble trouble = lane.trouble();
+        trouble.storeTimer = lanes.timer(delayAfter(failures), () -> {
+            trouble.storeTimer = null;
+            lanes.advance(lane);
         });
     }
 }

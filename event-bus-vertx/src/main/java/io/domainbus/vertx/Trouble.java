@@ -40,6 +40,11 @@ final class Trouble {
 
     final Deque<Discard> discards = new ArrayDeque<>(0);
 
+    /** Whether it has taken the lock on its letters, which may have lapsed since, and has yet to give it back. */
+    boolean locked;
+
+    int lockRefusals;
+
     /** The store's failures in a row. */
     int storeFailures;
 
@@ -52,6 +57,10 @@ final class Trouble {
     record Discard(UUID eventId, CompletableFuture<Void> done) {}
 
     record Timer(Instant due, Registration registration) {}
+
+    boolean hasRequests() {
+        return redrive != null || !discards.isEmpty();
+    }
 
     void unpark() {
         parkedBehind = null;

@@ -1,0 +1,84 @@
+package io.domainbus.jdbc;
+
+import static io.domainbus.SubscriptionOptions.named;
+import static io.domainbus.contract.OrderEvent.placed;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.domainbus.DeadLetter;
+import io.domainbus.DeadLetterQueue;
+import io.domainbus.DomainEvent;
+import io.domainbus.EventBus;
+import io.domainbus.RetryPolicy;
+import io.domainbus.Subscription;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** One instance relays the outbox, while another claims the same aggregates through a second feed. */
+class SeveralFeedsTest extends DatabaseTest {
+    private final Recorder handled = new Recorder();
+    private volatile boolean broken = true;
+
+    @Test
+    void lettersRunOnceAndInOrderWhenBothRedriveWhileEventsArrive() {
+        List<DomainEvent> events = IntStream.range(0, 120)
+                .<DomainEvent>mapToObj(i -> placed("a", i))
+                .toList();
+        Instance relaying = new Instance();
+        Instance other = new Instance();
+        relay(relaying.stores, relaying.bus);
+        other.bus.attachFeed().own(aggregateId -> true);
+        commit(events.subList(0, 60));
+        awaitEmptyOutbox();
+        broken = false;
+
+        CompletionStage<Void> first = other.subscription.redrive("a");
+        CompletionStage<Void> second = relaying.subscription.redrive("a");
+        commit(events.subList(60, 120));
+        Await.done(first);
+        Await.done(second);
+        awaitEmptyOutbox();
+
+        assertThat(handled.events()).isEqualTo(events);
+        Await.until("no lock is left", () -> database.count("domainbus_letter_locks") == 0);
+    }
+
+    @Test
+    @OnlyOnPostgres
+    void anEventIsNotParkedBehindALetterThatAnotherInstanceIsJustRemoving() throws SQLException {
+        DeadLetterQueue queue = stores().deadLetters();
+        queue.add(letter(1));
+        Connection removing = closeLater(database.pool.getConnection());
+        removing.setAutoCommit(false);
+        Dialect.execute(removing, "DELETE FROM domainbus_dead_letters");
+
+        CompletableFuture<Boolean> parked = CompletableFuture.supplyAsync(() -> queue.park(letter(2)));
+        Await.until("it waits, or ends", () -> parked.isDone() || database.count("pg_locks WHERE NOT granted") > 0);
+        removing.commit();
+
+        assertThat(Await.done(parked)).isFalse();
+        assertThat(queue.size()).isZero();
+    }
+
+    private static DeadLetter letter(int version) {
+        return new DeadLetter("all", placed("a", version), Optional.empty(), Instant.EPOCH, 0);
+    }
+
+    private final class Instance {
+        final JdbcStores stores = database.stores().build();
+        final EventBus bus = bus(stores);
+        final Subscription subscription = bus.subscribeAll(named("all").retry(RetryPolicy.none()), event -> {
+            if (broken) {
+                throw new IOException("not yet");
+            }
+            handled.handle(event);
+        });
+    }
+}
