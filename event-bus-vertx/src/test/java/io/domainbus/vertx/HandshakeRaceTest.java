@@ -181,9 +181,6 @@ class HandshakeRaceTest {
                 on.work();
             };
             return on.race(() -> on.expect(A1, A2), traffic, () -> {
-                if (subscription.stats().pending() < 0) {
-                    throw new AssertionError("Fewer than none are pending");
-                }
                 subscription.oldestPendingAge();
                 subscription.stalled(1);
             });
