@@ -323,7 +323,7 @@
             <configuration>
               <failWhenNoMutations>false</failWhenNoMutations>
               <outputFormats>HTML,XML</outputFormats>
-              <timeoutConstant>2500</timeoutConstant>
+              <timeoutConstant>4000</timeoutConstant>
               <!-- PIT starts a JVM for each class and after each hang, so they are tuned to start quickly. -->
               <jvmArgs>-Xmx256m,-XX:+UseSerialGC,-XX:TieredStopAtLevel=1</jvmArgs>
               <!-- Too slow to run once a mutant. -->
