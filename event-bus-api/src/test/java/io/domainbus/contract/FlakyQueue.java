@@ -15,6 +15,7 @@ public class FlakyQueue implements DeadLetterQueue {
     private final AtomicInteger refusals = new AtomicInteger();
     private volatile Predicate<String> fails = method -> false;
     private volatile String unanswered = "";
+    private volatile boolean losesRemovals;
 
     /** Fails each call whose method's name matches. What only an operator reads never fails. */
     public void failWhen(Predicate<String> methods) {
@@ -24,6 +25,12 @@ public class FlakyQueue implements DeadLetterQueue {
     /** Makes each write of one event's letter throw after it has been made, as when a database's answer is lost. */
     public void loseAnswersFor(String label) {
         unanswered = label;
+    }
+
+    /** As {@link #loseAnswersFor}, and for the letter's removal too. */
+    public void loseAllAnswersFor(String label) {
+        losesRemovals = true;
+        loseAnswersFor(label);
     }
 
     public void heal() {
@@ -50,7 +57,10 @@ public class FlakyQueue implements DeadLetterQueue {
 
     @Override
     public boolean remove(String subscription, UUID eventId) {
-        return unlessFailing("remove").remove(subscription, eventId);
+        Optional<DeadLetter> letter = letters.find(subscription, eventId);
+        boolean removed = unlessFailing("remove").remove(subscription, eventId);
+        letter.filter(found -> losesRemovals).ifPresent(this::answer);
+        return removed;
     }
 
     @Override

@@ -244,6 +244,29 @@ abstract class RedriveRules extends QueuedScenario {
     }
 
     @Test
+    void aLetterThatWasRemovedByADiscardThatThrewIsNotRunByTheRedriveUnderWay() {
+        FlakyQueue queue = new FlakyQueue();
+        settings.deadLetters = queue;
+        Subscription mail = subscribe(
+                mail().retry(RetryPolicy.none()), probe.failTimes("a1", 1).hold("a2"));
+        publish("a1", "a2", "a3", "a4");
+        idle();
+        UUID third = letters(mail).get(2).event().eventId();
+        queue.loseAllAnswersFor("a3");
+
+        CompletionStage<Void> redrive = mail.redrive("a");
+        awaitStarted(probe, "a2");
+        CompletionStage<Void> discard = mail.discard(third);
+        // Store calls run in order, so the discard has found its lane once a later request is answered.
+        failureOf(mail.discard(UUID.randomUUID()));
+        probe.releaseAll();
+
+        assertThat(failureOf(discard)).hasMessageContaining("answer is lost");
+        await(redrive);
+        assertThat(probe.completed()).containsExactly("a1", "a2", "a4");
+    }
+
+    @Test
     void aRedriveThatFailsWithAnErrorOfAnyShapeEndsAndHarmsNothing() {
         Subscription mail = subscribe(mail().retry(RetryPolicy.none()), probe.onEach(event -> {
             throw AwkwardError.valueOf(event.aggregateId()).create();

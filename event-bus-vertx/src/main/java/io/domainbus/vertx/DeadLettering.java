@@ -42,12 +42,16 @@ final class DeadLettering {
     private void bury(Lane lane, Delivery delivery) {
         DeadLetter letter = letterFor(delivery);
         lanes.store.insist(lane, delivery.event, queue -> add(queue, letter), added -> {
-            Trouble trouble = lane.trouble();
-            if (trouble.parkedBehind == null) {
-                parkBehind(trouble, letter, requireNonNull(delivery.failure));
-            }
+            parkBehindIfFirst(lane, delivery, letter);
             stored(lane, delivery, letter);
         });
+    }
+
+    private void parkBehindIfFirst(Lane lane, Delivery delivery, DeadLetter letter) {
+        Trouble trouble = lane.trouble();
+        if (trouble.parkedBehind == null) {
+            parkBehind(trouble, letter, requireNonNull(delivery.failure));
+        }
     }
 
     private void park(Lane lane, Trouble trouble, Delivery delivery) {
@@ -78,7 +82,9 @@ final class DeadLettering {
             return;
         }
         if (first.state == State.EXHAUSTED) {
-            settle(lane, first, letterFor(first));
+            DeadLetter letter = letterFor(first);
+            parkBehindIfFirst(lane, first, letter);
+            settle(lane, first, letter);
         } else if (first.state == State.PARKING) {
             settle(lane, first, parkedLetterFor(first));
         }

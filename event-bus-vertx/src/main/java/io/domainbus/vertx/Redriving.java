@@ -158,11 +158,11 @@ final class Redriving {
 
     private void discard(Lane lane, Trouble trouble, Discard discard) {
         CompletableFuture<Void> done = discard.done();
+        trouble.page.clear(); // it may hold the letter, which even a call that throws may have removed
         lanes.store.ask(
                 lane,
                 queue -> removeLetter(queue, lane.aggregateId, discard.eventId()),
                 wasFirst -> {
-                    trouble.page.clear();
                     if (wasFirst.isEmpty()) {
                         lanes.effects.add(
                                 () -> done.completeExceptionally(Requests.noSuchLetter(subscriber, discard.eventId())));
