@@ -6,6 +6,7 @@ import static io.domainbus.contract.OrderEvent.paid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.domainbus.BusClosedException;
 import io.domainbus.BusObserver;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventHandler;
@@ -129,6 +130,27 @@ class CascadeTest extends OnSteppedVertx {
 
         assertThat(bus().subscription("counted").orElseThrow().stats().handled())
                 .isEqualTo(3);
+    }
+
+    @Test
+    void underPublishAndSettleOneThatFailsIsCalledOnce() {
+        inline("fails", probe.fail("a1")::handle);
+
+        await(bus().publishAndSettle(events("a1")));
+
+        assertThat(probe.started()).containsExactly("a1");
+    }
+
+    @Test
+    void aFailureThatAClosedOneCannotStoreFailsThePublishAndSettle() {
+        inline(
+                "quits",
+                probe.fail("a1")
+                        .on(
+                                "a1",
+                                () -> bus().subscription("quits").orElseThrow().close())::handle);
+
+        assertThat(failureOf(bus().publishAndSettle(events("a1")))).isInstanceOf(BusClosedException.class);
     }
 
     private void settleAPayment(DomainEvent cause) {

@@ -97,6 +97,18 @@ class WaitingRoomTest extends OnSteppedVertx {
         assertThat(failureOf(behindClosed)).isInstanceOf(BusClosedException.class);
     }
 
+    @Test
+    void aWaitingPublishAndSettleOutlastsTheCloseOfASubscriptionThatIsNotItsTarget() {
+        fill(1);
+        Subscription unrelated = subscribe(Paid.class, named("payments"), payments);
+        CompletionStage<Void> call = bus().publishAndSettle(events("a1"));
+
+        unrelated.close();
+        release(probe, "x0");
+
+        assertThat(call).isCompleted();
+    }
+
     private Subscription fill(int capacity) {
         Subscription orders = subscribe(Placed.class, named("orders").buffer(bounded(capacity)), probe.hold("x0"));
         send(bus(), "x0");

@@ -1,6 +1,8 @@
 package io.domainbus.vertx;
 
 import static io.domainbus.SubscriptionOptions.named;
+import static io.domainbus.contract.Events.events;
+import static io.domainbus.contract.Events.label;
 import static io.domainbus.contract.OrderEvent.paid;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +18,7 @@ import io.domainbus.contract.OrderEvent.Placed;
 import io.domainbus.contract.Probe;
 import io.domainbus.contract.SharedQueue;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 
@@ -80,5 +83,22 @@ class WindingDownTest extends OnSteppedVertx {
 
         assertThat(probe.completed()).containsExactly("a1", "a2");
         assertThat(time.hasTimers()).as("the grace's timer").isFalse();
+    }
+
+    @Test
+    void aCloseCancelsStagesAndRetriesAndReportsNoWithdrawnEvent() {
+        CompletableFuture<Void> running = new CompletableFuture<>();
+        probe.fail("a1");
+        Subscription mail = bus().subscribeAsync(
+                        Placed.class,
+                        named("mail").retry(TOMORROW),
+                        event -> label(event).equals("b1") ? running : probe.handleAsync(event));
+        send(bus(), "a1", "b1");
+        bus().publishAndSettle(events("c1", "c2")).toCompletableFuture().cancel(false);
+
+        assertThat(undelivered(await(mail.closeAsync(Duration.ZERO)))).containsExactlyInAnyOrder("a1", "b1");
+
+        assertThat(running).isCancelled();
+        assertThat(time.hasTimers()).isFalse();
     }
 }
