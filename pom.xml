@@ -329,10 +329,15 @@
               <!-- Too slow to run once a mutant. -->
               <excludedTestClasses>
                 <class>*DocsTest</class>
+                <class>*RaceTest</class>
+                <class>*.AnnotatedModuleTest</class>
                 <class>*.HttpBackendTest</class>
+                <class>*.RandomizedTest</class>
                 <class>*.RealThreadsTest</class>
+                <class>*.ResourcesTest</class>
                 <class>*.SimulationTest</class>
                 <class>*.SlotsCompileTest</class>
+                <class>*.SmallHeapTest</class>
               </excludedTestClasses>
             </configuration>
           </plugin>

@@ -109,13 +109,15 @@ class CascadeTest extends OnSteppedVertx {
             }
         });
         inline("sleeps", event -> {
-            throw new InterruptedException();
+            throw event.aggregateVersion() == 1 ? new IllegalStateException() : new InterruptedException();
         });
-
         assertThatThrownBy(() -> publish("a1")).isInstanceOf(InlineHandlerException.class);
+        assertThat(Thread.interrupted()).isFalse();
+
+        assertThatThrownBy(() -> publish("a2")).isInstanceOf(InlineHandlerException.class);
 
         assertThat(Thread.interrupted()).isTrue();
-        assertThat(heard).singleElement().isInstanceOf(InterruptedException.class);
+        assertThat(heard).hasExactlyElementsOfTypes(IllegalStateException.class, InterruptedException.class);
     }
 
     @Test
