@@ -114,4 +114,16 @@ abstract class LossyBufferRules extends QueuedScenario {
 
         assertThat(mail.stats()).isEqualTo(new SubscriptionStats(150_001, 0, 0, 0, 0, 150_001, 0));
     }
+
+    @Test
+    void droppingKeepsThePartOfABatchThatFitsAndCountsTheRest() {
+        Subscription mail = stuck(mail().buffer(dropping(2)));
+
+        bus().publishAll(series("x", 1, 5));
+        probe.releaseAll();
+        idle();
+
+        assertThat(probe.completed()).containsExactly("x0", "x1", "x2");
+        assertThat(mail.stats()).isEqualTo(new SubscriptionStats(6, 3, 3, 0, 0, 0, 0));
+    }
 }

@@ -367,4 +367,53 @@ class AnnotatedDispatchTest extends OnARealBus {
                 .containsExactly("Ledger.on(Audited) and Ledger.on(Billed) are equally specific for Both:"
                         + " add a method that takes it");
     }
+
+    static class Invoice implements DomainEvent {
+        private final EventMetadata metadata = EventMetadata.of("a", 1);
+
+        @Override
+        public EventMetadata metadata() {
+            return metadata;
+        }
+    }
+
+    static final class AuditedInvoice extends Invoice implements Audited {}
+
+    /** The methods' names put the class before the interface in one, and after it in the other. */
+    class ClassFirst {
+        @Subscribe
+        void first(Invoice event) {
+            calls.add("invoice");
+        }
+
+        @Subscribe
+        void second(Audited event) {
+            calls.add("audited");
+        }
+    }
+
+    class InterfaceFirst {
+        @Subscribe
+        void first(Audited event) {
+            calls.add("audited");
+        }
+
+        @Subscribe
+        void second(Invoice event) {
+            calls.add("invoice");
+        }
+    }
+
+    @Test
+    void aClassAndAnInterfaceTieForASubclassThatHasBoth() {
+        List<Subscription> subscriptions = List.of(bus.register(new ClassFirst()), bus.register(new InterfaceFirst()));
+
+        deliver(new AuditedInvoice());
+
+        assertThat(calls).isEmpty();
+        assertThat(subscriptions)
+                .flatMap(this::errorsOf)
+                .hasSize(2)
+                .allMatch(error -> error.message().contains("equally specific"));
+    }
 }

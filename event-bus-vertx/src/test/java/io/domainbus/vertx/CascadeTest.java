@@ -2,6 +2,7 @@ package io.domainbus.vertx;
 
 import static io.domainbus.SubscriptionOptions.named;
 import static io.domainbus.contract.Events.events;
+import static io.domainbus.contract.Events.series;
 import static io.domainbus.contract.OrderEvent.paid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -153,6 +154,20 @@ class CascadeTest extends OnSteppedVertx {
                                 () -> bus().subscription("quits").orElseThrow().close())::handle);
 
         assertThat(failureOf(bus().publishAndSettle(events("a1")))).isInstanceOf(BusClosedException.class);
+    }
+
+    @Test
+    void theirCallsAreCountedFromHundredsOfThreads() throws InterruptedException {
+        inline("counted", event -> {});
+
+        for (DomainEvent event : series("a", 1, 300)) {
+            Thread publisher = new Thread(() -> bus().publish(event));
+            publisher.start();
+            publisher.join();
+        }
+
+        assertThat(bus().subscription("counted").orElseThrow().stats().handled())
+                .isEqualTo(300);
     }
 
     private void settleAPayment(DomainEvent cause) {

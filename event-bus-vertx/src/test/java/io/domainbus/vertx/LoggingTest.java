@@ -20,6 +20,7 @@ import io.domainbus.contract.BusScenario;
 import io.domainbus.contract.OrderEvent.Placed;
 import io.domainbus.contract.OrderEvent.Shipped;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -199,5 +200,22 @@ final class LoggingTest extends BusScenario {
 
         assertThat(seen).containsExactly("r1");
         assertThat(MDC.get("request")).isEqualTo("r1");
+    }
+
+    @Test
+    void theFirstLineAfterAStormSaysHowManyWereSkipped() {
+        SteppedVertx time = new SteppedVertx();
+        try {
+            EventLog log = new EventLog("The bus", time);
+            IntStream.range(0, 13).forEach(n -> log.warn(() -> "stumbled"));
+            assertThat(lines).hasSize(10).last().asString().endsWith("(further lines are skipped for a while)");
+
+            time.pass(Duration.ofSeconds(10));
+            log.warn(() -> "fell");
+
+            assertThat(lines).last().isEqualTo("The bus fell (3 lines were skipped before this one)");
+        } finally {
+            time.close();
+        }
     }
 }

@@ -2,6 +2,7 @@ package io.domainbus.vertx;
 
 import static io.domainbus.BufferPolicy.dropping;
 import static io.domainbus.SubscriptionOptions.named;
+import static io.domainbus.contract.Events.events;
 import static io.domainbus.contract.Events.label;
 import static io.domainbus.contract.Events.series;
 import static java.time.Duration.ofSeconds;
@@ -134,6 +135,21 @@ class RedrivingTest extends OnSteppedVertx {
         send(bus, "b1", "b2", "c1");
 
         assertThat(lossy.completed()).containsExactly("c1");
+    }
+
+    @Test
+    void itComesBeforeANewerEventInTheRunThatIsUnderWay() {
+        Subscription mail = bus().subscribe(
+                        Placed.class,
+                        named("mail").retry(RetryPolicy.none()).continueAfterDeadLetter(),
+                        probe.failTimes("a1", 1)::handle);
+        send(bus(), "a1");
+        probe.on("x1", () -> mail.redrive("a"));
+
+        bus().publishAll(events("x1", "a2"));
+        idle();
+
+        assertThat(probe.completed()).containsExactly("x1", "a1", "a2");
     }
 
     private UUID idOf(int letter) {
