@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -225,5 +226,18 @@ abstract class RoutingRules extends BusScenario {
 
         publish("a1");
         awaitCompleted(probe, "a1");
+    }
+
+    @Test
+    void aLongBatchOfMixedTypesIsSplitInOrder() {
+        bus().subscribe(Paid.class, probe::handle);
+        bus().subscribe(Placed.class, event -> {});
+
+        bus().publishAll(IntStream.rangeClosed(1, 20)
+                .<DomainEvent>mapToObj(n -> n % 2 == 0 ? paid("a", n) : placed("a", n))
+                .toList());
+        idle();
+
+        assertThat(probe.completed()).containsExactly("a2", "a4", "a6", "a8", "a10", "a12", "a14", "a16", "a18", "a20");
     }
 }

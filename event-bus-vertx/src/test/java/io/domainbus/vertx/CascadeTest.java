@@ -1,12 +1,15 @@
 package io.domainbus.vertx;
 
+import static io.domainbus.BufferPolicy.bounded;
 import static io.domainbus.SubscriptionOptions.named;
+import static io.domainbus.contract.Events.event;
 import static io.domainbus.contract.Events.events;
 import static io.domainbus.contract.Events.series;
 import static io.domainbus.contract.OrderEvent.paid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.domainbus.BufferFullException;
 import io.domainbus.BusClosedException;
 import io.domainbus.BusObserver;
 import io.domainbus.DomainEvent;
@@ -15,6 +18,8 @@ import io.domainbus.InlineHandlerException;
 import io.domainbus.contract.OrderEvent;
 import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Placed;
+import io.domainbus.contract.Probe;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -168,6 +173,20 @@ class CascadeTest extends OnSteppedVertx {
 
         assertThat(bus().subscription("counted").orElseThrow().stats().handled())
                 .isEqualTo(300);
+    }
+
+    @Test
+    void aRefusalCarriesTheirFailure() {
+        subscribe(Placed.class, named("full").buffer(bounded(1)), new Probe().hold("x0"));
+        inline("fails", probe.fail("a1")::handle);
+        publish("x0");
+
+        CompletionStage<Void> call = bus().publishAsync(event("a1"));
+        time.pass(Duration.ofSeconds(30));
+
+        Throwable refusal = failureOf(call);
+        assertThat(refusal).isInstanceOf(BufferFullException.class);
+        assertThat(refusal.getSuppressed()).singleElement().isInstanceOf(InlineHandlerException.class);
     }
 
     private void settleAPayment(DomainEvent cause) {
