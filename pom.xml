@@ -5,7 +5,7 @@
 
   <groupId>io.domainbus</groupId>
   <artifactId>domainbus</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Domainbus</name>
   <description>An in-process domain event bus that never loses or reorders an event.</description>

@@ -6,7 +6,7 @@
   <!-- No parent, so that importing it manages the versions of Domainbus and of nothing else. -->
   <groupId>io.domainbus</groupId>
   <artifactId>event-bus-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Aligns the versions of the Domainbus libraries.</description>
 

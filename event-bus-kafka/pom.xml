@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.domainbus</groupId>
     <artifactId>domainbus</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>event-bus-kafka</artifactId>
