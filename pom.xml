@@ -13,8 +13,10 @@
   <modules>
     <module>event-bus-bom</module>
     <module>event-bus-api</module>
+    <module>event-bus-core</module>
     <module>event-bus-vertx</module>
     <module>event-bus-testkit</module>
+    <module>event-bus-micrometer</module>
     <module>event-bus-sync</module>
     <module>event-bus-jackson</module>
     <module>event-bus-jdbc</module>
@@ -50,7 +52,24 @@
       </dependency>
       <dependency>
         <groupId>io.domainbus</groupId>
+        <artifactId>event-bus-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.domainbus</groupId>
+        <artifactId>event-bus-core</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.domainbus</groupId>
         <artifactId>event-bus-vertx</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.domainbus</groupId>
+        <artifactId>event-bus-micrometer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -33,8 +33,8 @@
       <artifactId>event-bus-jackson</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-core</artifactId>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-micrometer</artifactId>
     </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>

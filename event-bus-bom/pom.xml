@@ -19,7 +19,17 @@
       </dependency>
       <dependency>
         <groupId>io.domainbus</groupId>
+        <artifactId>event-bus-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.domainbus</groupId>
         <artifactId>event-bus-vertx</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.domainbus</groupId>
+        <artifactId>event-bus-micrometer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -10,12 +10,12 @@
   </parent>
 
   <artifactId>event-bus-vertx</artifactId>
-  <description>The dispatch engine, on Vert.x.</description>
+  <description>The engine on Vert.x.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.domainbus</groupId>
-      <artifactId>event-bus-api</artifactId>
+      <artifactId>event-bus-core</artifactId>
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
@@ -25,11 +25,6 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
-    <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-core</artifactId>
-      <optional>true</optional>
-    </dependency>
 
     <dependency>
       <groupId>io.domainbus</groupId>
@@ -37,56 +32,14 @@
       <type>test-jar</type>
     </dependency>
     <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-aop</artifactId>
-      <version>7.1.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.opentelemetry</groupId>
-      <artifactId>opentelemetry-sdk-testing</artifactId>
-      <version>1.68.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.jetbrains.lincheck</groupId>
-      <artifactId>lincheck</artifactId>
-      <version>3.7</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <excludedGroups>race</excludedGroups>
-        </configuration>
-        <executions>
-          <!-- Lincheck rewrites loaded classes, so it gets a JVM of its own. It runs one thread at a time; told of one
-               processor, the others yield instead of spinning. -->
-          <execution>
-            <id>races</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <groups>race</groups>
-              <excludedGroups combine.self="override"/>
-              <argLine>-XX:ActiveProcessorCount=1 -XX:TieredStopAtLevel=1 --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
-              <properties>
-                <configurationParameters>junit.jupiter.execution.timeout.default = 1 h</configurationParameters>
-              </properties>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -21,6 +21,16 @@
   <dependencies>
     <dependency>
       <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-vertx</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-micrometer</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
       <artifactId>event-bus-testkit</artifactId>
       <scope>test</scope>
     </dependency>

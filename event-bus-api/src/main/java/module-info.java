@@ -4,8 +4,11 @@ module io.domainbus {
     requires static org.jspecify;
 
     exports io.domainbus;
+    exports io.domainbus.spi;
     exports io.domainbus.support to
+            io.domainbus.core,
             io.domainbus.vertx,
+            io.domainbus.micrometer,
             io.domainbus.testkit,
             io.domainbus.sync,
             io.domainbus.jackson,

@@ -23,7 +23,10 @@ public record BufferPolicy(Kind kind, int capacity) {
         Checks.atLeast(1, capacity, "capacity");
     }
 
-    /** Slows the publisher and loses nothing. The capacity counts every unsettled delivery. */
+    /**
+     * Slows the publisher and loses nothing. The capacity counts every unsettled delivery, except that an aggregate
+     * that is stuck takes one place, and slows only its own publishers once it has as many events as the capacity.
+     */
     public static BufferPolicy bounded(int capacity) {
         return new BufferPolicy(Kind.BOUNDED, capacity);
     }

@@ -12,6 +12,9 @@ public interface BusObserver {
     /** The subscription has closed, and its counts are final. */
     default void onClosed(Subscription subscription) {}
 
+    /** The bus has accepted the event, whether or not any subscription receives it. A handler may have started already. */
+    default void onPublished(DomainEvent event) {}
+
     /** No subscription receives the event. */
     default void onUnrouted(DomainEvent event) {}
 

@@ -1,6 +1,7 @@
 package io.domainbus;
 
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -12,6 +13,8 @@ import java.util.Optional;
  * @param attemptedAt when it last failed, or was parked
  * @param retryCount how many attempts followed the first, redrives included
  * @param position its place in the queue, rising with age; 0 on a letter that did not come from the queue
+ * @param retryable false if the retry policy allowed its error no retry, so that only an operator redrives it
+ * @param headers what the {@link HeaderPropagator}s captured when the event was published
  */
 public record DeadLetter(
         String subscription,
@@ -19,9 +22,34 @@ public record DeadLetter(
         Optional<HandlerError> error,
         Instant attemptedAt,
         int retryCount,
-        long position) {
+        long position,
+        boolean retryable,
+        Map<String, String> headers) {
 
-    /** Makes a letter for the queue to store. */
+    public DeadLetter {
+        headers = Map.copyOf(headers);
+    }
+
+    /** Makes a letter without headers. It counts as retryable unless it failed and was never retried. */
+    public DeadLetter(
+            String subscription,
+            DomainEvent event,
+            Optional<HandlerError> error,
+            Instant attemptedAt,
+            int retryCount,
+            long position) {
+        this(
+                subscription,
+                event,
+                error,
+                attemptedAt,
+                retryCount,
+                position,
+                error.isEmpty() || retryCount > 0,
+                Map.of());
+    }
+
+    /** Makes a letter without headers, for the queue to store. */
     public DeadLetter(
             String subscription, DomainEvent event, Optional<HandlerError> error, Instant attemptedAt, int retryCount) {
         this(subscription, event, error, attemptedAt, retryCount, 0);
@@ -29,6 +57,6 @@ public record DeadLetter(
 
     /** Returns this letter at a place in the queue. */
     public DeadLetter at(long position) {
-        return new DeadLetter(subscription, event, error, attemptedAt, retryCount, position);
+        return new DeadLetter(subscription, event, error, attemptedAt, retryCount, position, retryable, headers);
     }
 }

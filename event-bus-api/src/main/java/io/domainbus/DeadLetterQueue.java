@@ -17,7 +17,11 @@ public interface DeadLetterQueue extends DeadLetters {
         return inMemory(100_000);
     }
 
-    /** As {@link #inMemory()}, with room for at least 1. A full queue refuses letters, and evicts none. */
+    /**
+     * As {@link #inMemory()}, with room for at least 1. A full queue refuses letters, and evicts none. So that one
+     * aggregate cannot fill it, it also refuses a further letter of one that has more than a quarter of the room that
+     * is left.
+     */
     static DeadLetterQueue inMemory(int capacityPerSubscription) {
         return new InMemoryDeadLetterQueue(Checks.atLeast(1, capacityPerSubscription, "capacity"));
     }

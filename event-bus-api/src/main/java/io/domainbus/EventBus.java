@@ -32,7 +32,8 @@ public interface EventBus extends EventPublisher, EventSink, AutoCloseable {
     /**
      * Subscribes a handler that may block. The subscription is live on return, and held until it is closed.
      *
-     * @throws IllegalArgumentException if the name is in use, or missing while the dead-letter queue is durable
+     * @throws IllegalArgumentException if the name is in use, or missing while the dead-letter queue is durable; or if
+     *     the handler refers to a method that returns a stage, which belongs in {@link #subscribeAsync}
      * @throws BusClosedException if the bus is closing
      */
     <E extends DomainEvent> Subscription subscribe(
@@ -44,8 +45,7 @@ public interface EventBus extends EventPublisher, EventSink, AutoCloseable {
 
     /**
      * Subscribes a handler whose stage is awaited. It runs on the subscribing verticle's context, else on one of the
-     * event loops, and cannot be inline. {@code subscribe(type, mailer::sendAsync)} compiles too, and throws the stage
-     * away: its failures are not retried, and the aggregate's next event does not wait for it.
+     * event loops, and cannot be inline. What it publishes before its stage ends is a handler's publish, on any thread.
      */
     <E extends DomainEvent> Subscription subscribeAsync(
             Class<E> type, SubscriptionOptions options, AsyncEventHandler<? super E> handler);
@@ -89,14 +89,6 @@ public interface EventBus extends EventPublisher, EventSink, AutoCloseable {
 
     /** Adds an observer, which first hears {@link BusObserver#onSubscribed} of each existing subscription. */
     Registration observe(BusObserver observer);
-
-    /**
-     * Attaches a durable source of events. For adapters such as the outbox relay; applications do not call it.
-     *
-     * @throws IllegalStateException if the bus could lose the source's events: it has no subscription, or its
-     *     dead-letter queue is not durable
-     */
-    Feed attachFeed();
 
     /** Returns the threads and time that this bus runs on. They end when it closes. */
     BusScheduler scheduler();

@@ -1,7 +1,5 @@
 package io.domainbus;
 
-import io.domainbus.support.Failures;
-import io.domainbus.support.Text;
 import java.util.UUID;
 
 /**
@@ -15,18 +13,4 @@ import java.util.UUID;
  * @param stackTrace the top frames of the error and of its causes
  */
 public record HandlerError(
-        String handlerName, String eventName, UUID eventId, String type, String message, String stackTrace) {
-    private static final int MESSAGE_LIMIT = 4_000;
-
-    /** Describes any error, also one with a huge message or a cyclic cause. */
-    public static HandlerError of(String subscription, DomainEvent event, Throwable error) {
-        String message = Text.clip(Failures.message(error), MESSAGE_LIMIT).replace('\0', '\uFFFD');
-        return new HandlerError(
-                subscription,
-                EventNames.of(event),
-                event.eventId(),
-                error.getClass().getName(),
-                message,
-                Failures.stackTrace(error));
-    }
-}
+        String handlerName, String eventName, UUID eventId, String type, String message, String stackTrace) {}

@@ -1,7 +1,9 @@
 package io.domainbus;
 
 import io.domainbus.support.Checks;
+import io.domainbus.support.PackedError;
 import io.domainbus.support.Text;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -13,9 +15,13 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Dead letters on the heap, indexed by position, event id and aggregate. */
 final class InMemoryDeadLetterQueue implements DeadLetterQueue {
+    /** An aggregate's share is the room that is left, divided by this. It shrinks as others take theirs. */
+    private static final int SHARES = 4;
+
     private final int capacity;
     private final Map<String, Letters> bySubscription = new HashMap<>();
     private final Letters none = new Letters();
@@ -28,15 +34,28 @@ final class InMemoryDeadLetterQueue implements DeadLetterQueue {
     @Override
     public synchronized void add(DeadLetter letter) {
         Letters letters = bySubscription.computeIfAbsent(letter.subscription(), name -> new Letters());
-        DeadLetter stored = letters.byId.get(letter.event().eventId());
-        if (stored != null) {
-            letters.remove(stored);
-        } else if (letters.byId.size() >= capacity) {
+        Stored earlier = letters.byId.get(letter.event().eventId());
+        if (earlier != null) {
+            letters.remove(earlier);
+        } else {
+            checkRoom(letters, letter);
+        }
+        letters.put(new Stored(letter, earlier != null ? earlier.position : ++lastPosition));
+    }
+
+    private void checkRoom(Letters letters, DeadLetter letter) {
+        int room = capacity - letters.byId.size();
+        int own = letters.of(letter.event().aggregateId()).size();
+        if (room == 0) {
             throw new EventBusException(
                     "The in-memory dead-letter queue is full: subscription '%s' has %d letters. Redrive or discard some."
                             .formatted(Text.line(letter.subscription()), capacity));
         }
-        letters.put(letter.at(stored != null ? stored.position() : ++lastPosition));
+        if (own > Math.max(1, room / SHARES)) {
+            throw new EventBusException(
+                    "Aggregate '%s' has used its share of the in-memory dead-letter queue, with %d letters in subscription '%s'. Redrive or discard them."
+                            .formatted(Text.line(letter.event().aggregateId()), own, Text.line(letter.subscription())));
+        }
     }
 
     @Override
@@ -54,7 +73,7 @@ final class InMemoryDeadLetterQueue implements DeadLetterQueue {
     @Override
     public synchronized boolean remove(String subscription, UUID eventId) {
         Letters letters = of(subscription);
-        DeadLetter stored = letters.byId.get(eventId);
+        Stored stored = letters.byId.get(eventId);
         if (stored == null) {
             return false;
         }
@@ -67,18 +86,18 @@ final class InMemoryDeadLetterQueue implements DeadLetterQueue {
 
     @Override
     public synchronized Optional<DeadLetter> find(String subscription, UUID eventId) {
-        return Optional.ofNullable(of(subscription).byId.get(eventId));
+        return Optional.ofNullable(of(subscription).byId.get(eventId)).map(Stored::letter);
     }
 
     @Override
     public synchronized List<DeadLetter> lettersOf(String subscription, String aggregateId, int limit) {
-        return first(limit, of(subscription).byAggregate.getOrDefault(aggregateId, Collections.emptyNavigableMap()));
+        return first(limit, of(subscription).of(aggregateId));
     }
 
     @Override
     public synchronized List<Backlog> backlogs(String subscription) {
         return of(subscription).byAggregate.values().stream()
-                .map(letters -> new Backlog(letters.firstEntry().getValue(), letters.size()))
+                .map(letters -> new Backlog(letters.firstEntry().getValue().letter(), letters.size()))
                 .sorted(Comparator.comparingLong(backlog -> backlog.first().position()))
                 .toList();
     }
@@ -99,34 +118,72 @@ final class InMemoryDeadLetterQueue implements DeadLetterQueue {
         return bySubscription.getOrDefault(subscription, none);
     }
 
-    private static List<DeadLetter> first(int limit, Map<Long, DeadLetter> letters) {
+    private static List<DeadLetter> first(int limit, Map<Long, Stored> letters) {
         Checks.atLeast(0, limit, "limit");
         List<DeadLetter> page = new ArrayList<>();
         // Not a stream: it would count the whole of a tail map first.
-        for (Iterator<DeadLetter> each = letters.values().iterator(); each.hasNext() && page.size() < limit; ) {
-            page.add(each.next());
+        for (Iterator<Stored> each = letters.values().iterator(); each.hasNext() && page.size() < limit; ) {
+            page.add(each.next().letter());
         }
         return Collections.unmodifiableList(page);
     }
 
-    private static final class Letters {
-        final NavigableMap<Long, DeadLetter> byPosition = new TreeMap<>();
-        final Map<UUID, DeadLetter> byId = new HashMap<>();
-        final Map<String, NavigableMap<Long, DeadLetter>> byAggregate = new HashMap<>();
+    /** A letter with its error packed. */
+    private record Stored(
+            String subscription,
+            DomainEvent event,
+            @Nullable PackedError error,
+            Instant attemptedAt,
+            int retryCount,
+            long position,
+            boolean retryable,
+            Map<String, String> headers) {
 
-        void put(DeadLetter letter) {
-            byPosition.put(letter.position(), letter);
-            byId.put(letter.event().eventId(), letter);
-            byAggregate
-                    .computeIfAbsent(letter.event().aggregateId(), id -> new TreeMap<>())
-                    .put(letter.position(), letter);
+        Stored(DeadLetter letter, long position) {
+            this(
+                    letter.subscription(),
+                    letter.event(),
+                    letter.error().map(Stored::pack).orElse(null),
+                    letter.attemptedAt(),
+                    letter.retryCount(),
+                    position,
+                    letter.retryable(),
+                    letter.headers());
         }
 
-        void remove(DeadLetter letter) {
-            byPosition.remove(letter.position());
-            byId.remove(letter.event().eventId());
-            byAggregate.computeIfPresent(letter.event().aggregateId(), (id, letters) -> {
-                letters.remove(letter.position());
+        private static PackedError pack(HandlerError e) {
+            return new PackedError(e.handlerName(), e.eventName(), e.eventId(), e.type(), e.message(), e.stackTrace());
+        }
+
+        DeadLetter letter() {
+            Optional<HandlerError> unpacked = Optional.ofNullable(error).map(each -> each.unpack(HandlerError::new));
+            return new DeadLetter(subscription, event, unpacked, attemptedAt, retryCount, position, retryable, headers);
+        }
+    }
+
+    private static final class Letters {
+        final NavigableMap<Long, Stored> byPosition = new TreeMap<>();
+        final Map<UUID, Stored> byId = new HashMap<>();
+        final Map<String, NavigableMap<Long, Stored>> byAggregate = new HashMap<>();
+
+        Map<Long, Stored> of(String aggregateId) {
+            return byAggregate.getOrDefault(aggregateId, Collections.emptyNavigableMap());
+        }
+
+        void put(Stored letter) {
+            Long position = letter.position;
+            byPosition.put(position, letter);
+            byId.put(letter.event.eventId(), letter);
+            byAggregate
+                    .computeIfAbsent(letter.event.aggregateId(), id -> new TreeMap<>())
+                    .put(position, letter);
+        }
+
+        void remove(Stored letter) {
+            byPosition.remove(letter.position);
+            byId.remove(letter.event.eventId());
+            byAggregate.computeIfPresent(letter.event.aggregateId(), (id, letters) -> {
+                letters.remove(letter.position);
                 return letters.isEmpty() ? null : letters;
             });
         }

@@ -22,9 +22,9 @@ public interface Subscription extends AutoCloseable {
     Duration oldestPendingAge();
 
     /**
-     * Runs the aggregate's letters through the handler in order, ahead of anything newer, one attempt each, and removes
-     * each after it succeeds. A failure stops the redrive, leaves the rest stored, and fails the stage with the
-     * handler's error. An aggregate without letters is no error.
+     * Runs the aggregate's letters through the handler in order, ahead of anything newer, each with the subscription's
+     * retries, and removes each after it succeeds. A letter that uses up its retries stops the redrive, leaves the rest
+     * stored, and fails the stage with the handler's error. An aggregate without letters is no error.
      */
     CompletionStage<Void> redrive(String aggregateId);
 

@@ -4,6 +4,7 @@ import static io.domainbus.contract.OrderEvent.placed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.contract.AwkwardError;
+import io.domainbus.spi.HandlerErrors;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,13 +15,13 @@ class HandlerErrorTest {
     private record Unnamed(EventMetadata metadata) implements DomainEvent {}
 
     private static HandlerError describe(Throwable error) {
-        return HandlerError.of("mail", placed("a", 1), error);
+        return HandlerErrors.of("mail", placed("a", 1), error);
     }
 
     @Test
     void anEventGoesByItsStoredNameElseByItsClass() {
         assertThat(describe(new IOException()).eventName()).isEqualTo("order.placed");
-        assertThat(HandlerError.of("mail", new Unnamed(EventMetadata.of("a", 1)), new IOException())
+        assertThat(HandlerErrors.of("mail", new Unnamed(EventMetadata.of("a", 1)), new IOException())
                         .eventName())
                 .isEqualTo("Unnamed");
     }

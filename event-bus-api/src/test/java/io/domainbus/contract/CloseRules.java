@@ -18,7 +18,6 @@ import io.domainbus.ShutdownReport;
 import io.domainbus.Subscription;
 import io.domainbus.Undelivered;
 import io.domainbus.contract.OrderEvent.Paid;
-import io.domainbus.contract.OrderEvent.Placed;
 import io.domainbus.contract.OrderEvent.Shipped;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -80,19 +79,6 @@ abstract class CloseRules extends QueuedScenario {
         bus().closeAsync(ofDays(1));
 
         assertThat(failureOf(waiting)).isInstanceOf(BusClosedException.class);
-    }
-
-    @Test
-    void aStagesContinuationElsewhereIsAnOutsidePublisher() {
-        CompletableFuture<Void> reply = new CompletableFuture<>();
-        CompletionStage<Void> continuation = reply.thenRun(() -> bus().publish(paid("a", 2)));
-        bus().subscribeAsync(Placed.class, mail().retry(RetryPolicy.none()), event -> continuation);
-        publish("a1");
-        bus().closeAsync(ofDays(1));
-
-        reply.complete(null);
-
-        assertThat(failureOf(continuation)).isInstanceOf(BusClosedException.class);
     }
 
     @Test

@@ -13,6 +13,7 @@ import io.domainbus.DomainEvent;
 import io.domainbus.EventMetadata;
 import io.domainbus.HandlerError;
 import io.domainbus.contract.OrderEvent.Placed;
+import io.domainbus.spi.HandlerErrors;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -129,7 +130,7 @@ public abstract class DeadLetterQueueContract {
     void replacesALetterInItsPlace() {
         add("mail", a1, a2);
         long position = stored("mail", a1).position();
-        HandlerError error = HandlerError.of("mail", a1, new IOException("again"));
+        HandlerError error = HandlerErrors.of("mail", a1, new IOException("again"));
         DeadLetter again = new DeadLetter("mail", a1, Optional.of(error), NOON.plusSeconds(30), 4);
 
         queue().add(again);
@@ -229,7 +230,7 @@ public abstract class DeadLetterQueueContract {
     @ParameterizedTest
     @EnumSource
     void storesAnErrorOfAnyShape(AwkwardError awkward) {
-        HandlerError error = HandlerError.of("mail", a1, awkward.create());
+        HandlerError error = HandlerErrors.of("mail", a1, awkward.create());
 
         queue().add(new DeadLetter("mail", a1, Optional.of(error), NOON, 0));
 
@@ -259,9 +260,23 @@ public abstract class DeadLetterQueueContract {
         }
     }
 
+    @Test
+    void keepsALettersHeadersWhateverTheirTextAndWhetherItIsRetryable() {
+        Map<String, String> headers = Map.of("tenant", "a=b&c d+%41", "empty", "", "k&=y", "\0\uD800😀\n␛0000");
+        DeadLetter first = new DeadLetter("mail", a1, dead("mail", a1).error(), NOON, 3, 0, false, headers);
+        DeadLetter second = new DeadLetter("mail", a2, Optional.empty(), NOON, 0, 0, true, Map.of("tenant", "acme"));
+
+        queue().add(first);
+        queue().park(second);
+
+        assertThat(queue().lettersOf("mail", "a", 10))
+                .map(letter -> letter.at(0))
+                .containsExactly(first, second);
+    }
+
     /** Returns the letter of an event that failed four times. */
     protected static DeadLetter dead(String subscription, DomainEvent event) {
-        HandlerError error = HandlerError.of(subscription, event, new IllegalStateException("down"));
+        HandlerError error = HandlerErrors.of(subscription, event, new IllegalStateException("down"));
         return new DeadLetter(subscription, event, Optional.of(error), NOON, 3);
     }
 

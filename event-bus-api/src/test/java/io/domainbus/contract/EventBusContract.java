@@ -81,6 +81,41 @@ public abstract class EventBusContract {
     }
 
     @Nested
+    class Shares extends ShareRules {
+        Shares() {
+            super(newFixture());
+        }
+    }
+
+    @Nested
+    class Continuations extends ContinuationRules {
+        Continuations() {
+            super(newFixture());
+        }
+    }
+
+    @Nested
+    class Subscribing extends SubscribingRules {
+        Subscribing() {
+            super(newFixture());
+        }
+    }
+
+    @Nested
+    class Interceptors extends InterceptorRules {
+        Interceptors() {
+            super(newFixture());
+        }
+    }
+
+    @Nested
+    class Headers extends HeaderRules {
+        Headers() {
+            super(newFixture());
+        }
+    }
+
+    @Nested
     class DeadLettering extends DeadLetterRules {
         DeadLettering() {
             super(newFixture());

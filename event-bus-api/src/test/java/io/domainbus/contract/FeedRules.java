@@ -15,7 +15,6 @@ import io.domainbus.DeadLetterQueue;
 import io.domainbus.DomainEvent;
 import io.domainbus.EncodedEvent;
 import io.domainbus.EventBus;
-import io.domainbus.Feed;
 import io.domainbus.HandlerError;
 import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
@@ -23,6 +22,8 @@ import io.domainbus.SubscriptionOptions;
 import io.domainbus.UndecodableEvent;
 import io.domainbus.UndecodableEventException;
 import io.domainbus.contract.OrderEvent.Placed;
+import io.domainbus.spi.Feed;
+import io.domainbus.spi.HandlerErrors;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -48,7 +49,7 @@ abstract class FeedRules extends QueuedScenario {
     private Instance start(Probe handler) {
         EventBus bus = newBus();
         Subscription mail = subscribe(bus, DomainEvent.class, mail(), handler);
-        return new Instance(bus, mail, bus.attachFeed());
+        return new Instance(bus, mail, Feed.into(bus));
     }
 
     /** Returns an instance that owns every aggregate, with "a1" dead and "a2" parked. */
@@ -70,7 +71,7 @@ abstract class FeedRules extends QueuedScenario {
 
     @Test
     void aFeedRefusesABusThatCouldLoseItsEvents() {
-        assertThatIllegalStateException().isThrownBy(bus()::attachFeed).withMessageContaining("subscription");
+        assertThatIllegalStateException().isThrownBy(() -> Feed.into(bus())).withMessageContaining("subscription");
 
         settings.deadLetters = DeadLetterQueue.inMemory();
         assertThatIllegalStateException().isThrownBy(() -> start(probe)).withMessageContaining("durable");
@@ -297,7 +298,7 @@ abstract class FeedRules extends QueuedScenario {
     void anUndecodableEventIsEverySubscriptionsLetterAndHoldsBackItsAggregateAlone() {
         Subscription mail = subscribe(Placed.class, mail().retry(TOMORROW), probe);
         Subscription inline = bus().subscribeAll(named("inline").inline(), standby::handle);
-        Feed feed = bus().attachFeed();
+        Feed feed = Feed.into(bus());
         feed.own(aggregate -> true);
 
         await(feed.publishAndSettle(List.of(undecodable(event("a1")), event("a2"), event("b1"))));
@@ -315,12 +316,12 @@ abstract class FeedRules extends QueuedScenario {
     void aLetterThatHasBecomeDecodableIsRedrivenAtStartAndPassedOverIfOfAnotherType() {
         for (DomainEvent event : List.of(placed("a", 1), paid("b", 1))) {
             UndecodableEvent then = undecodable(event);
-            HandlerError error = HandlerError.of("mail", then, new UndecodableEventException(then));
+            HandlerError error = HandlerErrors.of("mail", then, new UndecodableEventException(then));
             queue.add(new DeadLetter("mail", event, Optional.of(error), Instant.EPOCH, 0));
         }
 
         subscribe(Placed.class, mail(), probe);
-        bus().attachFeed().own(aggregate -> true);
+        Feed.into(bus()).own(aggregate -> true);
 
         eventually(() -> assertThat(queue.size()).isZero());
         assertThat(probe.started()).containsExactly("a1");

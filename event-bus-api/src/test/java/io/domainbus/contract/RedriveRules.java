@@ -11,6 +11,7 @@ import io.domainbus.HandlerError;
 import io.domainbus.RetryPolicy;
 import io.domainbus.StalledAggregate;
 import io.domainbus.Subscription;
+import io.domainbus.SubscriptionStats;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.UUID;
@@ -57,7 +58,7 @@ abstract class RedriveRules extends QueuedScenario {
     }
 
     @Test
-    void aNewFailureStopsTheRedriveAfterOneAttemptAndTheLettersStay() {
+    void aLetterThatUsesUpItsRetriesStopsTheRedriveAndTheLettersStay() {
         Subscription mail =
                 subscribe(mail().retry(QUICKLY), probe.failTimes("a1", 3).fail("a2"));
         publish("a1", "a2", "a3");
@@ -67,7 +68,7 @@ abstract class RedriveRules extends QueuedScenario {
 
         publish("a4");
         idle();
-        assertThat(probe.started()).containsExactly("a1", "a1", "a1", "a1", "a2");
+        assertThat(probe.started()).containsExactly("a1", "a1", "a1", "a1", "a2", "a2", "a2");
         assertThat(lettered(mail)).containsExactly("a2", "a3", "a4");
         assertThat(letters(mail).get(0).error()).map(HandlerError::message).contains("a2 failed");
     }
@@ -80,7 +81,54 @@ abstract class RedriveRules extends QueuedScenario {
 
         failureOf(mail.redrive("a"));
 
-        assertThat(letters(mail)).map(DeadLetter::retryCount).containsExactly(3);
+        assertThat(letters(mail)).map(DeadLetter::retryCount).containsExactly(5);
+    }
+
+    @Test
+    void eachLetterHasTheSubscriptionsRetries() {
+        Subscription mail = subscribe(
+                mail().retry(QUICKLY),
+                probe.failTimes("a1", 3 + 2).failTimes("a2", 2).failTimes("a3", 1));
+        publish("a1", "a2", "a3");
+        idle();
+
+        await(mail.redrive("a"));
+
+        assertThat(probe.completed()).containsExactly("a1", "a2", "a3");
+        assertThat(mail.stats()).isEqualTo(new SubscriptionStats(6, 3, 0, 3, 0, 0, 2 + 2 + 2 + 1));
+    }
+
+    @Test
+    void aLetterThatIsBackingOffInARedriveCanBeDiscarded() {
+        RetryPolicy policy = TOMORROW.abortIf(error -> probe.started().size() == 1);
+        Subscription mail = subscribe(mail().retry(policy), probe.fail("a1"));
+        publish("a1", "a2");
+        idle();
+        CompletionStage<Void> redrive = mail.redrive("a");
+        eventually(() -> assertThat(mail.stalled(1))
+                .map(StalledAggregate::state)
+                .containsExactly(StalledAggregate.State.BACKING_OFF));
+
+        await(mail.discard(idOf(mail, 0)));
+
+        await(redrive);
+        assertThat(probe.started()).containsExactly("a1", "a1", "a2");
+        assertThat(lettered(mail)).isEmpty();
+    }
+
+    @Test
+    void aRedriveDoesNotWaitForANewerEventThatIsBackingOff() {
+        RetryPolicy policy = TOMORROW.abortIf(error -> error.getMessage().startsWith("a1"));
+        Subscription mail = subscribe(
+                mail().retry(policy).continueAfterDeadLetter(),
+                probe.failTimes("a1", 1).fail("a2"));
+        publish("a1", "a2");
+        awaitStarted(probe, "a2");
+
+        await(mail.redrive("a"));
+
+        linger();
+        assertThat(probe.started()).containsExactly("a1", "a2", "a1");
     }
 
     @Test

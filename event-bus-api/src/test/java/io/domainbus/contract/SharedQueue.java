@@ -2,9 +2,9 @@ package io.domainbus.contract;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import io.domainbus.DurableDeadLetterQueue;
 import io.domainbus.EventBusException;
 import io.domainbus.Registration;
+import io.domainbus.spi.DurableDeadLetterQueue;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;

@@ -15,6 +15,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.domainbus.BusClosedException;
+import io.domainbus.BusObserver;
+import io.domainbus.DeadLetter;
 import io.domainbus.EventBusException;
 import io.domainbus.RetryPolicy;
 import io.domainbus.StalledAggregate.State;
@@ -23,11 +25,14 @@ import io.domainbus.SubscriptionOptions;
 import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Placed;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Semaphore;
@@ -197,6 +202,47 @@ public abstract class ThreadContract extends BusScenario {
         idle();
 
         assertThat(interruptedAtStart).hasSize(10).containsOnly(false);
+    }
+
+    @Test
+    void noThreadOfTheBusInheritsFromWhoeverCausedItToStart() {
+        InheritableThreadLocal<String> tenant = new InheritableThreadLocal<>();
+        ClassLoader subscribers = Thread.currentThread().getContextClassLoader();
+        Set<List<Object>> seen = ConcurrentHashMap.newKeySet();
+        Runnable look = () -> {
+            Thread own = Thread.currentThread();
+            seen.add(Arrays.asList(tenant.get(), own.isDaemon(), own.getPriority(), own.getContextClassLoader()));
+        };
+        bus().observe(new BusObserver() {
+            @Override
+            public void onDeadLetter(DeadLetter letter) {
+                look.run();
+            }
+        });
+        probe.fail("a1").onEach(event -> look.run());
+        bus().subscribeAll(named("blocking").concurrency(3).retry(QUICKLY), probe::handle);
+        bus().subscribeAsync(Placed.class, named("async").retry(QUICKLY), probe::handleAsync);
+        CompletableFuture<Void> timed = new CompletableFuture<>();
+
+        Thread request = new Thread(() -> {
+            tenant.set("acme");
+            publish("a1", "b1", "c1");
+            bus().scheduler()
+                    .schedule(
+                            ofMillis(1),
+                            () -> timed.completeAsync(() -> null, task -> {
+                                look.run();
+                                task.run();
+                            }));
+        });
+        request.setDaemon(true);
+        request.setPriority(Thread.MIN_PRIORITY);
+        request.setContextClassLoader(new ClassLoader() {});
+        request.start();
+        await(timed);
+        idle();
+
+        assertThat(seen).containsExactly(Arrays.asList(null, false, Thread.NORM_PRIORITY, subscribers));
     }
 
     @Test

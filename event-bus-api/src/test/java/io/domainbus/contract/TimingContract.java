@@ -4,6 +4,7 @@ import static io.domainbus.BufferPolicy.bounded;
 import static io.domainbus.contract.Events.event;
 import static io.domainbus.contract.Events.events;
 import static io.domainbus.contract.Events.label;
+import static io.domainbus.contract.Events.labels;
 import static io.domainbus.contract.Events.series;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
@@ -16,20 +17,27 @@ import static org.assertj.core.api.Assertions.within;
 import io.domainbus.BufferFullException;
 import io.domainbus.DeadLetter;
 import io.domainbus.DomainEvent;
-import io.domainbus.Feed;
 import io.domainbus.RetryPolicy;
 import io.domainbus.StalledAggregate;
 import io.domainbus.StalledAggregate.State;
 import io.domainbus.Subscription;
+import io.domainbus.SubscriptionOptions;
+import io.domainbus.spi.Feed;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What happens when, to the millisecond and over hours. Time must stand still but for {@link BusFixture#pass}, which
@@ -91,14 +99,14 @@ public abstract class TimingContract extends QueuedScenario {
     }
 
     @Test
-    void anAggregateWithParkedEventsIsRedrivenAfter30SecondsDoublingToAnHour() {
+    void anAggregateIsRedrivenAfter30SecondsDoublingToAnHour() {
         Subscription mail = subscribe(mail().retry(ONCE_AT_ONCE), probe.fail("a1"));
         publish("a1", "a2");
 
         Stream.of(30, 60, 120, 240, 480, 960, 1_920, 3_600, 3_600)
                 .forEach(seconds -> assertChangesAfter(ofSeconds(seconds), probe::started));
 
-        assertThat(probe.started()).hasSize(2 + 9);
+        assertThat(probe.started()).hasSize(2 + 2 * 9);
         assertThat(mail.stalled(1).get(0).nextAttempt().orElseThrow())
                 .isCloseTo(bus().scheduler().clock().instant().plus(ofHours(1)), within(ofSeconds(1)));
         probe.heal();
@@ -117,17 +125,129 @@ public abstract class TimingContract extends QueuedScenario {
         assertChangesAfter(ofSeconds(30), probe::started);
     }
 
-    @Test
-    void aLoneLetterIsLeftAloneUntilAnEventIsParkedBehindIt() {
-        subscribe(mail().retry(ONCE_AT_ONCE), probe.failTimes("a1", 2));
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aLetterWithNothingBehindItIsRedrivenToo(boolean parks) {
+        SubscriptionOptions options = mail().retry(ONCE_AT_ONCE);
+        Subscription mail = subscribe(parks ? options : options.continueAfterDeadLetter(), probe.failTimes("a1", 2));
         publish("a1");
-        fixture.pass(ofHours(2));
-        assertThat(probe.completed()).isEmpty();
 
-        publish("a2");
+        assertChangesAfter(ofSeconds(30), probe::completed);
+
+        assertThat(letters(mail)).isEmpty();
+    }
+
+    @Test
+    void aServiceThatIsStillDownGetsOnlyProbesAndOnceOneSucceedsTheRestFollow() {
+        AtomicBoolean down = new AtomicBoolean(true);
+        AtomicInteger calls = new AtomicInteger();
+        Subscription mail = subscribe(mail().retry(ONCE_AT_ONCE), probe.onEach(event -> {
+            calls.incrementAndGet();
+            if (down.get()) {
+                throw new IOException("503");
+            }
+        }));
+        IntStream.range(0, 1_000).forEach(n -> publish(n + "-1"));
+        fixture.pass(ofSeconds(1));
+        assertThat(letters(mail)).hasSize(1_000);
+
+        calls.set(0);
+        fixture.pass(ofMinutes(5));
+        assertThat(calls.get()).as("two attempts a second").isBetween(100, 2 * 300);
+
+        down.set(false);
+        fixture.pass(ofSeconds(1));
+        assertThat(probe.completed()).hasSize(1_000);
+    }
+
+    @Test
+    void oneSuccessBringsForwardThoseWhoseTurnIsFarOff() {
+        subscribe(mail().retry(ONCE_AT_ONCE), probe.fail("a1", "b1", "c1"));
+        publish("a1", "b1");
+        fixture.pass(ofHours(2));
+        publish("c1");
+        fixture.pass(ofSeconds(1));
+
+        probe.heal();
         fixture.pass(ofSeconds(30));
 
-        assertThat(probe.completed()).containsExactly("a1", "a2");
+        assertThat(probe.completed()).containsExactlyInAnyOrder("a1", "b1", "c1");
+    }
+
+    @Test
+    void hopelessLettersNeitherDelayAFreshOneNorAreTriedAtEachSuccess() {
+        String[] hopeless = IntStream.range(0, 50).mapToObj(n -> n + "-1").toArray(String[]::new);
+        subscribe(mail().retry(ONCE_AT_ONCE), probe.fail(hopeless));
+        publish(hopeless);
+        fixture.pass(ofMinutes(70));
+        int before = probe.started().size();
+
+        for (int n = 1; n <= 20; n++) {
+            probe.failTimes("a" + n, 2);
+            publish("a" + n);
+            fixture.pass(ofSeconds(32));
+            assertThat(probe.completed()).hasSize(n);
+        }
+
+        assertThat(probe.started().size() - before - 20 * 3)
+                .as("attempts at the hopeless")
+                .isLessThanOrEqualTo(2 * 50);
+    }
+
+    @Test
+    void whereNothingIsParkedAHopelessLetterOrAnOperatorsDoesNotHoldUpTheOthers() {
+        RetryPolicy policy = ONCE_AT_ONCE.abortIf(error -> error.getMessage().startsWith("a1"));
+        Subscription mail = subscribe(
+                mail().retry(policy).continueAfterDeadLetter(),
+                probe.fail("a1", "a2").failTimes("a3", 2));
+        publish("a1", "a2", "a3");
+
+        fixture.pass(ofHours(1));
+
+        assertThat(probe.completed()).containsExactly("a3");
+        assertThat(probe.started()).containsOnlyOnce("a1");
+        assertThat(lettered(mail)).containsExactly("a1", "a2");
+    }
+
+    @Test
+    void anAggregateWhoseFirstAttemptsOftenFailCatchesUpAfterAnOutage() {
+        probe.failTimes("a1", 4);
+        IntStream.rangeClosed(1, 25).forEach(n -> probe.failTimes("a" + n * 20, 1));
+        subscribe(mail(), probe);
+        bus().publishAll(series("a", 1, 500));
+
+        fixture.pass(ofSeconds(35));
+
+        assertThat(probe.completed()).isEqualTo(labels(series("a", 1, 500)));
+    }
+
+    @Test
+    void aSuccessorLeavesToAnOperatorALetterWhoseErrorGotNoRetry() {
+        settings.deadLetters = new SharedQueue();
+        RetryPolicy policy = ONCE_AT_ONCE.abortIf(error -> probe.started().size() == 2);
+        Subscription first = subscribe(mail().retry(policy), probe.failTimes("a1", 2));
+        publish("a1");
+        idle();
+        await(first.closeAsync(ofDays(1)));
+
+        subscribe(mail().retry(policy), probe);
+        fixture.pass(ofHours(2));
+
+        assertThat(probe.started()).hasSize(2);
+    }
+
+    @Test
+    void anAttemptThatHangsLeavesTheBufferToOtherAggregates() {
+        subscribe(mail().concurrency(2).buffer(bounded(4)), probe.hold("a1"));
+        publish("a1", "a2", "a3", "a4");
+        CompletionStage<Void> own = bus().publishAsync(event("a5"));
+        bus().publishAsync(event("b1"));
+
+        fixture.pass(ofSeconds(2));
+
+        assertThat(probe.completed()).containsExactly("b1");
+        fixture.pass(ofSeconds(30));
+        assertThat(failureOf(own)).hasMessageContainingAll("share of aggregate 'a'", "running for about");
     }
 
     @Test
@@ -170,7 +290,7 @@ public abstract class TimingContract extends QueuedScenario {
     void onlyTheOwnerRedrivesByItself() {
         settings.deadLetters = new SharedQueue();
         subscribe(mail().retry(ONCE_AT_ONCE), probe.failTimes("a1", 2));
-        Feed feed = bus().attachFeed();
+        Feed feed = Feed.into(bus());
         feed.own(aggregate -> true);
         await(feed.publishAndSettle(events("a1", "a2")));
 

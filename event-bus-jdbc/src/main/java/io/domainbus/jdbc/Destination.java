@@ -3,7 +3,7 @@ package io.domainbus.jdbc;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventSink;
-import io.domainbus.Feed;
+import io.domainbus.spi.Feed;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Predicate;
@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 /** Where a relay's events go. A bus is also told when this instance owns the aggregates; any other sink is only fed. */
 interface Destination extends Feed {
     static Destination of(EventSink sink) {
-        return sink instanceof EventBus bus ? new ToBus(bus, bus.attachFeed()) : new ToSink(sink);
+        return sink instanceof EventBus bus ? new ToBus(bus, Feed.into(bus)) : new ToSink(sink);
     }
 
     /** Returns false while it can take nothing, so that the lease is better left to another instance. */

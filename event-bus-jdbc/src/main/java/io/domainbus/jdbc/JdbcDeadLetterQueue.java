@@ -2,10 +2,10 @@ package io.domainbus.jdbc;
 
 import io.domainbus.DeadLetter;
 import io.domainbus.DomainEvent;
-import io.domainbus.DurableDeadLetterQueue;
 import io.domainbus.EventCodec;
 import io.domainbus.HandlerError;
 import io.domainbus.Registration;
+import io.domainbus.spi.DurableDeadLetterQueue;
 import io.domainbus.support.Checks;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -26,8 +26,8 @@ final class JdbcDeadLetterQueue implements DurableDeadLetterQueue {
     private static final String INSERT = """
             INSERT INTO {prefix}dead_letters AS letter (
                 subscription, subscription_key, aggregate_key, %s, attempted_at, attempted_nanos, retry_count,
-                error_handler, error_event, error_type, error_message, error_stack_trace)
-            SELECT ?, ?, ?, %s, ?, ?, ?, ?, ?, ?, ?, ?
+                error_handler, error_event, error_type, error_message, error_stack_trace, retryable, headers)
+            SELECT ?, ?, ?, %s, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?
             """.formatted(StoredEvent.COLUMNS, StoredEvent.PARAMETERS);
 
     /** The letter ahead cannot go before this one is there, so a redrive elsewhere never ends without seeing it. */
@@ -43,7 +43,8 @@ final class JdbcDeadLetterQueue implements DurableDeadLetterQueue {
                 attempted_at = excluded.attempted_at, attempted_nanos = excluded.attempted_nanos,
                 retry_count = excluded.retry_count, error_handler = excluded.error_handler,
                 error_event = excluded.error_event, error_type = excluded.error_type,
-                error_message = excluded.error_message, error_stack_trace = excluded.error_stack_trace
+                error_message = excluded.error_message, error_stack_trace = excluded.error_stack_trace,
+                retryable = excluded.retryable, headers = excluded.headers
             """;
     private static final String SELECT = "SELECT * FROM {prefix}dead_letters WHERE subscription_key = ? AND ";
 
@@ -156,6 +157,8 @@ final class JdbcDeadLetterQueue implements DurableDeadLetterQueue {
                                 error.message(),
                                 error.stackTrace())),
                         () -> values.addAll(Collections.nCopies(5, null)));
+        values.add(letter.retryable() ? 1 : 0);
+        values.add(StoredHeaders.write(letter.headers()));
         Collections.addAll(values, more);
         return sql.update(statement, values.toArray());
     }
@@ -172,12 +175,15 @@ final class JdbcDeadLetterQueue implements DurableDeadLetterQueue {
                         errorType,
                         Sql.text(row, "error_message"),
                         Sql.text(row, "error_stack_trace")));
+        boolean wasRetried = error.isEmpty() || row.getInt("retry_count") > 0;
         return new DeadLetter(
                 Sql.text(row, "subscription"),
                 event,
                 error,
                 Instant.ofEpochSecond(row.getLong("attempted_at"), row.getInt("attempted_nanos")),
                 row.getInt("retry_count"),
-                row.getLong("id"));
+                row.getLong("id"),
+                row.getObject("retryable") != null ? row.getInt("retryable") != 0 : wasRetried,
+                StoredHeaders.read(Sql.text(row, "headers")));
     }
 }

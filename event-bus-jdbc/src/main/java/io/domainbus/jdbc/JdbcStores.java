@@ -1,13 +1,14 @@
 package io.domainbus.jdbc;
 
 import io.domainbus.DomainEvent;
-import io.domainbus.DurableDeadLetterQueue;
 import io.domainbus.EventBus;
 import io.domainbus.EventCodec;
 import io.domainbus.ProcessedEventStore;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
+import io.domainbus.spi.DurableDeadLetterQueue;
 import io.domainbus.support.Checks;
+import io.domainbus.support.MethodReferences;
 import java.time.Duration;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -86,11 +87,13 @@ public final class JdbcStores {
      * Subscribes a handler that takes effect once, however often an event is delivered: its writes, the events that it
      * publishes and the mark that the event is processed commit together.
      *
-     * @throws IllegalArgumentException if the options have no name, which the marks are kept under
+     * @throws IllegalArgumentException if the options have no name, which the marks are kept under, or if the
+     *     handler refers to a method that returns a stage
      */
     public <E extends DomainEvent> Subscription subscribe(
             EventBus bus, Class<E> type, SubscriptionOptions options, Tx.Handler<? super E> handler) {
-        Checks.notNull(handler, "handler");
+        MethodReferences.requireFinishedOnReturn(
+                Checks.notNull(handler, "handler"), "wait for it in the handler, before the transaction commits");
         String name = Checks.notNull(options, "options")
                 .name()
                 .orElseThrow(

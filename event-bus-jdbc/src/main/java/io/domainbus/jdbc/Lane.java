@@ -1,7 +1,6 @@
 package io.domainbus.jdbc;
 
-import io.domainbus.RetryPolicy;
-import java.time.Duration;
+import io.domainbus.spi.Backoff;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -17,9 +16,6 @@ final class Lane {
     static final int CALL_SIZE = 16;
 
     private static final int CAPACITY = 256;
-    private static final RetryPolicy BACK_OFF = RetryPolicy.exponential(Duration.ofMillis(100), Integer.MAX_VALUE)
-            .maxDelay(Duration.ofSeconds(10))
-            .jitter(0.2);
 
     private final String aggregateId;
     private final Deque<OutboxRow> rows = new ArrayDeque<>(2);
@@ -99,7 +95,7 @@ final class Lane {
 
     void failed(long now) {
         flowing = false;
-        retryAt = now + BACK_OFF.delayBefore(++failures).toNanos();
+        retryAt = now + Backoff.after(++failures).toNanos();
     }
 
     long retryAt() {

@@ -1,6 +1,6 @@
 package io.domainbus.jdbc;
 
-import io.domainbus.DurableDeadLetterQueue;
+import io.domainbus.spi.DurableDeadLetterQueue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

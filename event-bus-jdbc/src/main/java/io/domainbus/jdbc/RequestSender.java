@@ -1,6 +1,6 @@
 package io.domainbus.jdbc;
 
-import io.domainbus.DurableDeadLetterQueue.Request;
+import io.domainbus.spi.DurableDeadLetterQueue.Request;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

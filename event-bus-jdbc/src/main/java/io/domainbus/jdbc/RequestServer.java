@@ -1,9 +1,9 @@
 package io.domainbus.jdbc;
 
-import io.domainbus.DurableDeadLetterQueue.Owner;
 import io.domainbus.Registration;
 import io.domainbus.jdbc.RequestTable.Answer;
 import io.domainbus.jdbc.RequestTable.Asked;
+import io.domainbus.spi.DurableDeadLetterQueue.Owner;
 import io.domainbus.support.Failures;
 import java.util.Queue;
 import java.util.UUID;

@@ -1,7 +1,7 @@
 package io.domainbus.jdbc;
 
-import io.domainbus.DurableDeadLetterQueue.Request;
 import io.domainbus.EventBusException;
+import io.domainbus.spi.DurableDeadLetterQueue.Request;
 import io.domainbus.support.Failures;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * number, so of two instances that start together one waits, fails, and finds the work done.
  */
 final class Schema {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     private static final Pattern PREFIX = Pattern.compile("[a-z_][a-z0-9_]{0,31}");
 

@@ -2,6 +2,7 @@ package io.domainbus.jdbc;
 
 import io.domainbus.DomainEvent;
 import io.domainbus.EventPublisher;
+import java.io.Serializable;
 import java.sql.Connection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ public interface Tx extends EventPublisher {
 
     /** Handles an event in a transaction that also marks it as processed. Whatever it throws fails the attempt. */
     @FunctionalInterface
-    interface Handler<E> {
+    interface Handler<E> extends Serializable {
         void handle(E event, Tx tx) throws Exception;
     }
 }

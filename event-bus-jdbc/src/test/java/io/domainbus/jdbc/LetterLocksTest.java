@@ -3,7 +3,7 @@ package io.domainbus.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.domainbus.DurableDeadLetterQueue.Locks;
+import io.domainbus.spi.DurableDeadLetterQueue.Locks;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -25,7 +25,7 @@ class SchemaTest extends DatabaseTest {
                             .useTransaction(tx -> tx.publish(placed("a", 1))));
 
             assertThat(database.count(prefix + "outbox")).isEqualTo(6);
-            assertThat(database.count(prefix + "schema_version")).isOne();
+            assertThat(database.count(prefix + "schema_version")).isEqualTo(Schema.VERSION);
         }
     }
 

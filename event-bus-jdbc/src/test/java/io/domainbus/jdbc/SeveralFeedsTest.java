@@ -10,6 +10,7 @@ import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
+import io.domainbus.spi.Feed;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -34,7 +35,7 @@ class SeveralFeedsTest extends DatabaseTest {
         Instance relaying = new Instance();
         Instance other = new Instance();
         relay(relaying.stores, relaying.bus);
-        other.bus.attachFeed().own(aggregateId -> true);
+        Feed.into(other.bus).own(aggregateId -> true);
         commit(events.subList(0, 60));
         awaitEmptyOutbox();
         broken = false;

@@ -19,6 +19,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -124,6 +126,19 @@ class TransactionalHandlerTest extends DatabaseTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> stores().subscribe(bus, Placed.class, SubscriptionOptions.defaults(), this::ship))
                 .withMessageContaining("named");
+    }
+
+    @Test
+    void aHandlerThatWouldCommitBeforeItsStageHasEndedIsRefused() {
+        EventBus bus = bus(stores());
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> stores().subscribe(bus, Placed.class, named("mail"), this::sendAsync))
+                .withMessageContaining("sendAsync");
+    }
+
+    private CompletionStage<Void> sendAsync(Placed event, Tx tx) {
+        return CompletableFuture.runAsync(() -> tx.publish(event));
     }
 
     private void ship(Placed event, Tx tx) throws SQLException {

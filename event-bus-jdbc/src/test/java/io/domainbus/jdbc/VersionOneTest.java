@@ -91,6 +91,13 @@ class VersionOneTest extends DatabaseTest {
     }
 
     @Test
+    void itsLettersHaveNoHeadersAndWaitForAnOperatorUnlessTheyWereRetried() throws IOException {
+        assertThat(openFixture().deadLetters().list("mail", 10))
+                .map(letter -> letter.retryable() + " " + letter.headers())
+                .containsExactly("false {}", "true {}");
+    }
+
+    @Test
     void itsSyncResumesWhereItStopped() throws IOException {
         JdbcStores stores = openFixture();
         List<Cursor> asked = new CopyOnWriteArrayList<>();

@@ -3,8 +3,8 @@ package io.domainbus.kafka;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
-import io.domainbus.RetryPolicy;
 import io.domainbus.kafka.Lane.Entry;
+import io.domainbus.spi.Backoff;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,9 +29,6 @@ import java.util.function.ObjLongConsumer;
 final class Backlog {
     /** How long a parcel is on the bus before its aggregate counts as stuck. */
     static final Duration STUCK = Duration.ofSeconds(2);
-
-    private static final RetryPolicy BACK_OFF =
-            RetryPolicy.exponential(Duration.ofMillis(100), Integer.MAX_VALUE).maxDelay(Duration.ofSeconds(5));
 
     private final int maxInFlight;
     private final LongSupplier nanoTime;
@@ -124,7 +121,7 @@ final class Backlog {
         notifyAll();
         boolean first = rest() <= 0;
         if (first) {
-            restUntil = nanoTime.getAsLong() + BACK_OFF.delayBefore(++refusals).toNanos();
+            restUntil = nanoTime.getAsLong() + Backoff.after(++refusals).toNanos();
         }
         return first;
     }

@@ -1,7 +1,8 @@
 package io.domainbus.kafka;
 
 import io.domainbus.EventBus;
-import io.domainbus.Feed;
+import io.domainbus.spi.Feed;
+import io.domainbus.support.CleanThreads;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -23,7 +24,7 @@ public final class KafkaFeed implements AutoCloseable {
         this.bus = bus;
         FeedLog log = new FeedLog(topic, group);
         backlog = new Backlog(settings.maxInFlight(), System::nanoTime);
-        Feed feed = bus.attachFeed();
+        Feed feed = Feed.into(bus);
         try {
             poller = new Poller(() -> new Member(topic, group, settings, feed, backlog, log), feed, log);
         } catch (RuntimeException badSettings) {
@@ -74,9 +75,9 @@ public final class KafkaFeed implements AutoCloseable {
     }
 
     private static void start(String role, String group, Runnable work) {
-        Thread thread = new Thread(work, "domainbus-kafka-" + role + "-" + group);
-        thread.setDaemon(false);
-        thread.start();
+        new CleanThreads()
+                .newThread("domainbus-kafka-" + role + "-" + group, work)
+                .start();
     }
 
     /**

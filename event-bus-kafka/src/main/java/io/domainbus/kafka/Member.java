@@ -1,6 +1,6 @@
 package io.domainbus.kafka;
 
-import io.domainbus.Feed;
+import io.domainbus.spi.Feed;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;

@@ -3,8 +3,8 @@ package io.domainbus.kafka;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.domainbus.BusClosedException;
-import io.domainbus.Feed;
-import io.domainbus.RetryPolicy;
+import io.domainbus.spi.Backoff;
+import io.domainbus.spi.Feed;
 import io.domainbus.support.Failures;
 import java.time.Duration;
 import java.util.List;
@@ -19,8 +19,6 @@ import org.apache.kafka.common.errors.FencedInstanceIdException;
 final class Poller implements Runnable {
     private static final Duration TENDING = Duration.ofMillis(500);
     private static final Duration HEALTHY = Duration.ofMinutes(1);
-    private static final RetryPolicy BACK_OFF =
-            RetryPolicy.exponential(Duration.ofMillis(500), Integer.MAX_VALUE).maxDelay(Duration.ofSeconds(10));
 
     private final Feed feed;
     private final FeedLog log;
@@ -85,7 +83,7 @@ final class Poller implements Runnable {
 
     private boolean rested(int failures) {
         try {
-            return !stopped.await(BACK_OFF.delayBefore(failures).toNanos(), NANOSECONDS);
+            return !stopped.await(Backoff.after(failures).toNanos(), NANOSECONDS);
         } catch (InterruptedException interrupted) {
             log.warn("is closing, since its thread was interrupted");
             return false;

@@ -2,6 +2,7 @@ package io.domainbus.kafka;
 
 import io.domainbus.BusClosedException;
 import io.domainbus.kafka.Call.Run;
+import io.domainbus.support.CleanThreads;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.producer.Callback;
@@ -26,7 +27,7 @@ final class Sender {
         this.topic = topic;
         queue = new SendQueue(topic.toString(), System::nanoTime);
         producer = topic.newProducer();
-        thread = new Thread(this::run, "domainbus-kafka-publisher-" + topic.name());
+        thread = new CleanThreads().newThread("domainbus-kafka-publisher-" + topic.name(), this::run);
         thread.setDaemon(true); // as the producer's own thread is
         thread.start();
     }

@@ -1,5 +1,6 @@
 package io.domainbus.kafka;
 
+import io.domainbus.support.LogThrottle;
 import java.time.Duration;
 import java.util.Objects;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -15,7 +16,7 @@ final class Silence {
     private final FeedLog log;
     private @Nullable Object answers = 0.0;
     private long lastHeard = System.nanoTime();
-    private int warnings;
+    private @Nullable LogThrottle warnings;
 
     Silence(Consumer<?, ?> consumer, FeedLog log) {
         this.consumer = consumer;
@@ -26,15 +27,17 @@ final class Silence {
         Object total = countAnswers();
         Duration quiet = Duration.ofNanos(System.nanoTime() - lastHeard);
         if (!Objects.equals(total, answers)) {
-            if (warnings > 0) {
+            if (warnings != null) {
                 log.info("has heard from a broker again");
             }
             answers = total;
             lastHeard = System.nanoTime();
-            warnings = 0;
-        } else if (quiet.compareTo(FIRST_WARNING.plus(BETWEEN_WARNINGS.multipliedBy(warnings))) >= 0) {
-            warnings++;
-            log.warn("has had no answer from a broker for " + quiet.toSeconds() + " s, and keeps trying");
+            warnings = null;
+        } else if (quiet.compareTo(FIRST_WARNING) >= 0) {
+            warnings = warnings != null ? warnings : new LogThrottle(1, BETWEEN_WARNINGS);
+            if (warnings.admit(System.nanoTime()) != null) {
+                log.warn("has had no answer from a broker for " + quiet.toSeconds() + " s, and keeps trying");
+            }
         }
     }
 

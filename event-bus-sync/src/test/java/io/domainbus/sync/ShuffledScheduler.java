@@ -1,6 +1,7 @@
 package io.domainbus.sync;
 
 import io.domainbus.BusScheduler;
+import io.domainbus.BusScheduler.Workers;
 import io.domainbus.Registration;
 import java.time.Duration;
 import java.util.Random;

@@ -3,6 +3,7 @@ package io.domainbus.testkit;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.domainbus.BusObserver;
 import io.domainbus.DomainEvent;
+import io.domainbus.HandlerInterceptor;
 import io.domainbus.InlineHandlerException;
 import io.domainbus.Registration;
 import io.domainbus.support.Failures;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The failures that a test asked for, those that happened, and those that it has yet to notice. A delivery is unnoticed
  * while its handler's latest attempt failed unasked and the test has never looked at it. The monitor guards everything.
  */
-final class Faults implements BusObserver {
+final class Faults implements BusObserver, HandlerInterceptor {
     private record Delivery(String subscription, UUID eventId) {}
 
     private static final class Order {
@@ -63,7 +65,13 @@ final class Faults implements BusObserver {
         orders.remove(order);
     }
 
-    synchronized void beforeAttempt(String subscription, DomainEvent event) throws Exception {
+    @Override
+    public CompletionStage<?> intercept(Invocation invocation) throws Exception {
+        beforeAttempt(invocation.subscription(), invocation.event());
+        return invocation.proceed();
+    }
+
+    private synchronized void beforeAttempt(String subscription, DomainEvent event) throws Exception {
         for (Order order : orders) {
             if (order.subscription.equals(subscription) && order.attemptsLeft > 0) {
                 order.attemptsLeft--;
@@ -106,7 +114,8 @@ final class Faults implements BusObserver {
     /** An inline handler's failure has been noticed once its publisher is told. */
     void toldPublisher(@Nullable Throwable error) {
         if (error != null && Failures.unwrap(error) instanceof InlineHandlerException inline) {
-            Set<Throwable> causes = new HashSet<>(inline.causes());
+            Set<Throwable> causes = Collections.newSetFromMap(new IdentityHashMap<>());
+            causes.addAll(inline.causes());
             noticeIf(failure -> causes.contains(failure.error()));
         }
     }

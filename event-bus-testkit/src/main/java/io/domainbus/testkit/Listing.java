@@ -2,9 +2,9 @@ package io.domainbus.testkit;
 
 import io.domainbus.DeadLetter;
 import io.domainbus.DomainEvent;
-import io.domainbus.EventNames;
 import io.domainbus.StalledAggregate;
 import io.domainbus.Subscription;
+import io.domainbus.spi.EventNames;
 import io.domainbus.support.Text;
 import java.util.List;
 import java.util.function.Function;

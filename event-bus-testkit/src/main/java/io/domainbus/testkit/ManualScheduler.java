@@ -1,6 +1,7 @@
 package io.domainbus.testkit;
 
 import io.domainbus.BusScheduler;
+import io.domainbus.BusScheduler.Workers;
 import io.domainbus.Registration;
 import io.domainbus.support.Checks;
 import java.time.Clock;

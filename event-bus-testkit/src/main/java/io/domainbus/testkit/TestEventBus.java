@@ -11,15 +11,18 @@ import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventBusException;
 import io.domainbus.EventHandler;
-import io.domainbus.Feed;
+import io.domainbus.HandlerInterceptor;
+import io.domainbus.HeaderPropagator;
 import io.domainbus.InlineHandlerException;
 import io.domainbus.Registration;
 import io.domainbus.RetryPolicy;
 import io.domainbus.ShutdownReport;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
+import io.domainbus.core.JdkEventBus;
+import io.domainbus.spi.Feed;
+import io.domainbus.spi.Feedable;
 import io.domainbus.support.Checks;
-import io.domainbus.vertx.VertxEventBus;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,19 +41,19 @@ import java.util.function.UnaryOperator;
  * <p>Any thread may call it, and handlers run on the caller's. Calls are served one at a time, so a handler must not
  * wait for another thread's call: that call fails after 30 s. Reads never wait.
  */
-public final class TestEventBus implements EventBus {
+public final class TestEventBus implements EventBus, Feedable {
     private final Faults faults = new Faults();
     private final Journal journal = new Journal();
     private final ManualScheduler scheduler;
-    private final EventBus engine;
+    private final JdkEventBus engine;
 
     private TestEventBus(Builder builder) {
         scheduler = new ManualScheduler(builder.start);
         engine = builder.engine
-                .apply(VertxEventBus.builder())
+                .apply(JdkEventBus.builder())
                 .scheduler(scheduler)
-                .faultInjector(faults::beforeAttempt)
-                .acceptanceListener(journal::add)
+                .interceptor(faults)
+                .observer(journal)
                 .observer(faults)
                 .build();
     }
@@ -270,9 +273,9 @@ public final class TestEventBus implements EventBus {
         return new EventBusException("The test made '" + subscription + "' fail");
     }
 
-    /** The settings of {@code VertxEventBus.Builder} that do not concern threads, with its defaults. Not thread-safe. */
+    /** The settings of a real bus that do not concern threads, with its defaults. Not thread-safe. */
     public static final class Builder {
-        private UnaryOperator<VertxEventBus.Builder> engine = UnaryOperator.identity();
+        private UnaryOperator<JdkEventBus.Builder> engine = UnaryOperator.identity();
         private Instant start = Instant.now().truncatedTo(ChronoUnit.MILLIS);
 
         private Builder() {}
@@ -307,11 +310,20 @@ public final class TestEventBus implements EventBus {
             return with(real -> real.propagator(propagator));
         }
 
+        public Builder headers(HeaderPropagator propagator) {
+            return with(real -> real.headers(propagator));
+        }
+
+        /** Adds an interceptor. A failure that the test has asked for happens inside it, as the handler's would. */
+        public Builder interceptor(HandlerInterceptor interceptor) {
+            return with(real -> real.interceptor(interceptor));
+        }
+
         public TestEventBus build() {
             return new TestEventBus(this);
         }
 
-        private Builder with(UnaryOperator<VertxEventBus.Builder> setting) {
+        private Builder with(UnaryOperator<JdkEventBus.Builder> setting) {
             engine = engine.andThen(setting)::apply;
             return this;
         }

@@ -1,7 +1,7 @@
 package io.domainbus.testkit;
 
 import io.domainbus.DomainEvent;
-import io.domainbus.EventNames;
+import io.domainbus.spi.EventNames;
 import io.domainbus.support.Checks;
 import java.util.List;
 import java.util.function.Consumer;

@@ -10,10 +10,10 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.RetryPolicy;
+import io.domainbus.core.JdkEventBus;
 import io.domainbus.testkit.TodoEvent.TodoArchived;
 import io.domainbus.testkit.TodoEvent.TodoCompleted;
 import io.domainbus.testkit.TodoEvent.TodoCreated;
-import io.domainbus.vertx.VertxEventBus;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -140,7 +140,7 @@ class EventBusAssertionsTest {
     @Test
     void aRealBusIsAwaitedThroughRetriesAndFollowUps() {
         List<DomainEvent> seen = new CopyOnWriteArrayList<>();
-        try (EventBus real = VertxEventBus.create()) {
+        try (EventBus real = JdkEventBus.create()) {
             real.subscribe(TodoCompleted.class, seen::add);
             real.subscribe(TodoCreated.class, event -> {
                 seen.add(event);

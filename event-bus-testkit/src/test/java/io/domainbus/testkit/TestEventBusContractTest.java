@@ -34,7 +34,9 @@ class TestEventBusContractTest extends EventBusContract {
                     builder::retry,
                     builder::deadLetters,
                     builder::publishTimeout,
-                    builder::propagator);
+                    builder::propagator,
+                    builder::headers,
+                    builder::interceptor);
             TestEventBus bus = builder.build();
             buses.add(bus);
             return bus;

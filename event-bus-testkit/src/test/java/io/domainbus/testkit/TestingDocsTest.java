@@ -11,9 +11,9 @@ import io.domainbus.Registration;
 import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
+import io.domainbus.core.JdkEventBus;
 import io.domainbus.testkit.TodoEvent.TodoCompleted;
 import io.domainbus.testkit.TodoEvent.TodoCreated;
-import io.domainbus.vertx.VertxEventBus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -114,7 +114,7 @@ class TestingDocsTest {
 
         @Test
         void aRealBus() {
-            try (EventBus bus = VertxEventBus.create()) {
+            try (EventBus bus = JdkEventBus.create()) {
                 bus.subscribe(TodoCompleted.class, sent::add);
                 bus.publish(completed("todo-1"));
 

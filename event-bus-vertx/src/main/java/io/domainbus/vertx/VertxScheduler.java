@@ -1,135 +1,87 @@
 package io.domainbus.vertx;
 
-import io.domainbus.BusScheduler;
+import io.domainbus.BusScheduler.Workers;
 import io.domainbus.Registration;
-import io.domainbus.support.Text;
-import io.netty.channel.EventLoop;
-import io.netty.util.concurrent.Future;
-import io.vertx.core.Closeable;
+import io.domainbus.core.support.RealTimeScheduler;
+import io.domainbus.spi.Backoff;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
-import io.vertx.core.file.FileSystemOptions;
-import io.vertx.core.internal.CloseableResource;
-import io.vertx.core.internal.ContextInternal;
-import io.vertx.core.internal.VertxInternal;
-import io.vertx.core.internal.WorkerPool;
-import java.time.Clock;
+import io.vertx.core.WorkerExecutor;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Threads and time from Vert.x. It uses the interface that Vert.x offers its own modules, because the public one ties
- * timers and pools to whichever verticle happens to call, and runs blocking work in that caller's context.
- */
-final class VertxScheduler implements BusScheduler {
+/** Threads and time from Vert.x. It must be made {@link Outside}. */
+final class VertxScheduler extends RealTimeScheduler {
     private static final Logger log = LoggerFactory.getLogger(VertxEventBus.class);
-    /** Vert.x shares pools by name, also between buses, so each name gets a number. */
-    private static final AtomicLong poolNumbers = new AtomicLong();
 
-    private final VertxInternal vertx;
+    private final Vertx vertx;
     private final boolean owned;
-    private final EventLoop timers;
-    private final Set<Workers> pools = ConcurrentHashMap.newKeySet();
-    private volatile @Nullable Closeable closeHook;
-    private volatile boolean closed;
 
-    private VertxScheduler(Vertx vertx, boolean owned) {
-        this.vertx = (VertxInternal) vertx;
+    /** A context of no verticle, so that its timers outlive them all. */
+    private final Context timers;
+
+    private final Anchor anchor = new Anchor();
+
+    /** Vert.x gives each thread that asks for a context the next event loop. */
+    private final List<Context> loops;
+
+    private final Set<Context> running = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger loopsTaken = new AtomicInteger();
+    private volatile Consumer<Runnable> beforeVertxStops = Runnable::run;
+
+    VertxScheduler(Vertx vertx, boolean owned) {
+        this.vertx = vertx;
         this.owned = owned;
-        timers = this.vertx.nettyEventLoopGroup().next();
-    }
-
-    static VertxScheduler borrowing(Vertx vertx) {
-        return new VertxScheduler(vertx, false);
-    }
-
-    static VertxScheduler owning() {
-        FileSystemOptions noCacheFolder = new FileSystemOptions().setClassPathResolvingEnabled(false);
-        return new VertxScheduler(Vertx.vertx(new VertxOptions().setFileSystemOptions(noCacheFolder)), true);
-    }
-
-    /** Makes Vert.x wait for the action before it stops its event loops. */
-    void beforeVertxCloses(Supplier<CompletionStage<Void>> action) {
-        Closeable hook = done -> Stages.whenDone(action.get(), error -> done.succeed());
-        if (!vertx.closeFuture().add(hook)) {
+        loops = Stream.generate(() -> Outside.call(vertx::getOrCreateContext))
+                .limit(VertxOptions.DEFAULT_EVENT_LOOP_POOL_SIZE)
+                .toList();
+        if (anchor.deploy(vertx, stopped -> beforeVertxStops.accept(stopped)).failed()) {
             throw new IllegalStateException("The Vertx instance is closed");
         }
-        closeHook = hook;
+        timers = nextLoop();
     }
 
-    void close() {
-        closed = true;
-        pools.forEach(Workers::close);
-        if (closeHook != null) {
-            vertx.removeCloseHook(closeHook);
-        }
-        if (owned) {
-            vertx.close();
-        }
-    }
-
-    @Override
-    public Clock clock() {
-        return Clock.systemUTC();
-    }
-
-    @Override
-    public long nanoTime() {
-        return System.nanoTime();
+    /** Has a closing Vert.x wait until the action has run its argument. */
+    void beforeVertxStops(Consumer<Runnable> action) {
+        beforeVertxStops = action;
     }
 
     @Override
     public Registration schedule(Duration delay, Runnable task) {
-        Runnable unlessClosed = () -> {
-            try {
-                if (!closed) {
-                    task.run();
-                }
-            } catch (RuntimeException | Error failure) {
-                log.error("A timer's task failed", failure);
-            }
-        };
+        Timer timer = new Timer(task);
+        long millis = delay.isNegative() ? 0 : TimeUnit.MILLISECONDS.convert(delay.plusNanos(999_999));
         try {
-            Future<?> timer = timers.schedule(unlessClosed, TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
-            return () -> timer.cancel(false);
+            timers.runOnContext(nothing -> timer.set(millis));
         } catch (RejectedExecutionException vertxClosed) {
-            return () -> {};
+            timer.close();
         }
-    }
-
-    @Override
-    public Workers workers(String name, int threads) {
-        String unique = "domainbus-" + Text.line(name) + "-" + poolNumbers.incrementAndGet();
-        Workers pool = new Pool(vertx.createSharedWorkerPool(unique, threads, Long.MAX_VALUE, TimeUnit.NANOSECONDS));
-        pools.add(pool);
-        if (closed) {
-            pool.close();
-        }
-        return pool;
+        return timer;
     }
 
     @Override
     public Executor loop() {
-        ContextInternal current = (ContextInternal) Vertx.currentContext();
-        Context context = current != null && current.isDeployment() ? current.unwrap() : vertx.createEventLoopContext();
-        return task -> context.runOnContext(nothing -> task.run());
+        Context current = Vertx.currentContext();
+        if (current == null || current.deploymentID() == null || current.owner() != vertx) {
+            return on(nextLoop());
+        }
+        return current.isEventLoopContext()
+                ? on(current)
+                : WorkerVerticle.of(current, this, () -> workers("verticle", 1));
     }
 
     @Override
@@ -137,57 +89,110 @@ final class VertxScheduler implements BusScheduler {
         return !Context.isOnEventLoopThread();
     }
 
+    /**
+     * Each thread is one blocking task that lasts as long as the pool. Vert.x would otherwise run each of the pool's tasks
+     * in its publisher's context, or at the cost of a detour through an event loop.
+     */
     @Override
-    public boolean await(CompletableFuture<?> future, Duration limit) throws InterruptedException {
-        try {
-            future.get(TimeUnit.NANOSECONDS.convert(limit), TimeUnit.NANOSECONDS);
-            return true;
-        } catch (ExecutionException | CancellationException | TimeoutException ended) {
-            return future.isDone();
+    protected Workers threads(String name, int size) {
+        Supplier<WorkerExecutor> create =
+                () -> vertx.createSharedWorkerExecutor(name, size, Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+        return new VertxThreads(create);
+    }
+
+    @Override
+    protected void release() {
+        if (owned) {
+            vertx.close();
+        } else {
+            anchor.undeploy();
         }
     }
 
-    private final class Pool implements Workers {
-        private final CloseableResource<WorkerPool> handle;
-        private final Executor threads;
-        private final AtomicInteger tasks = new AtomicInteger();
-        private volatile int started = Integer.MAX_VALUE;
+    private Context nextLoop() {
+        Context next = loops.get(Math.floorMod(loopsTaken.getAndIncrement(), loops.size()));
+        if (!running.contains(next)) { // a loop's thread is started by its first task
+            running.add(Outside.call(() -> {
+                next.runOnContext(nothing -> {});
+                return next;
+            }));
+        }
+        return next;
+    }
 
-        Pool(CloseableResource<WorkerPool> handle) {
-            this.handle = handle;
-            threads = handle.get().executor();
-            if (threads instanceof ThreadPoolExecutor fixed) {
-                started = 1;
-                fixed.setCorePoolSize(1);
+    private static Executor on(Context context) {
+        return task -> context.runOnContext(nothing -> task.run());
+    }
+
+    private final class Timer implements Registration {
+        private volatile @Nullable Runnable task;
+        private volatile long id = -1;
+
+        Timer(Runnable task) {
+            this.task = task;
+        }
+
+        void set(long millis) {
+            if (millis == 0) {
+                fire();
+            } else if (task != null) {
+                id = vertx.setTimer(millis, fired -> fire());
+            }
+            if (task == null) {
+                close();
             }
         }
 
-        @Override
-        public void execute(Runnable task) {
-            int needed = tasks.incrementAndGet();
-            if (needed > started) {
-                grow((ThreadPoolExecutor) threads, needed);
+        private void fire() {
+            Runnable due = task;
+            if (due != null) {
+                runTimer(due);
             }
-            threads.execute(() -> {
-                try {
-                    task.run();
-                } finally {
-                    tasks.decrementAndGet();
-                }
-            });
-        }
-
-        /** Left alone, a fixed pool starts a thread for each task until it is full, even if others are idle. */
-        private synchronized void grow(ThreadPoolExecutor fixed, int needed) {
-            int size = Math.max(started, needed);
-            fixed.setCorePoolSize(Math.min(size, fixed.getMaximumPoolSize()));
-            started = size;
         }
 
         @Override
         public void close() {
-            if (pools.remove(this)) {
-                handle.shutdown(Duration.ZERO);
+            task = null;
+            if (id >= 0) {
+                vertx.cancelTimer(id);
+            }
+        }
+    }
+
+    /** A worker pool of Vert.x, made on first use. It belongs to the anchor, so that a closing Vert.x leaves it open. */
+    private final class VertxThreads implements Workers {
+        private final Supplier<WorkerExecutor> create;
+        private @Nullable CompletableFuture<WorkerExecutor> pool;
+
+        VertxThreads(Supplier<WorkerExecutor> create) {
+            this.create = create;
+        }
+
+        @Override
+        public void execute(Runnable task) {
+            open().thenAcceptAsync(opened -> start(opened, task, 0), on(timers));
+        }
+
+        private synchronized CompletableFuture<WorkerExecutor> open() {
+            if (pool == null) {
+                pool = anchor.context().thenCompose(own -> CompletableFuture.supplyAsync(create, on(own)));
+            }
+            return pool;
+        }
+
+        private void start(WorkerExecutor opened, Runnable task, int failures) {
+            try {
+                opened.executeBlocking(Executors.callable(task), false);
+            } catch (OutOfMemoryError noThread) {
+                log.error("Vert.x could not start a thread, and is asked again", noThread);
+                schedule(Backoff.after(failures + 1), () -> start(opened, task, failures + 1));
+            }
+        }
+
+        @Override
+        public synchronized void close() {
+            if (pool != null) {
+                pool.thenAccept(WorkerExecutor::close);
             }
         }
     }

@@ -1,13 +1,6 @@
 /**
- * The dispatch engine. {@link io.domainbus.vertx.VertxEventBus} is the way in.
- *
- * <p>An event goes one way: {@code Publisher} checks it and runs its inline handlers; {@code Admission} appends it to
- * the {@code Buffer} of each subscription on its {@code Route}; that subscription's {@code Dispatcher} takes it from the
- * {@code Inbox} to its aggregate's {@code Lane} and calls the handler; {@code Retrying} and {@code DeadLettering} deal
- * with a failure.
- *
- * <p>There are two kinds of lock, never held together: the bus's admission lock, and each subscription's {@code Lanes}.
- * No handler, observer, store or continuation runs under either.
+ * The engine on Vert.x's event loops, workers and timers. {@link io.domainbus.vertx.VertxEventBus} is the way in. It calls
+ * only the public methods that Vert.x 4.5 and 5 have in common.
  */
 @NullMarked
 package io.domainbus.vertx;

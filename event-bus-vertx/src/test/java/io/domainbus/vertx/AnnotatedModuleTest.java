@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs an application module on the module path, in a JVM of its own that has no Micrometer. */
+/** Runs an application module on the module path, in a JVM of its own . */
 class AnnotatedModuleTest {
     private static final String MAIN = """
             package shop;
@@ -59,7 +59,7 @@ class AnnotatedModuleTest {
     private List<String> run(String directive) throws IOException, InterruptedException {
         String libraries = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
                 .filter(entry ->
-                        entry.matches(".*(event-bus-(api|vertx).target.|vertx-core|netty-|jackson-|slf4j-api).*"))
+                        entry.matches(".*(event-bus-(api|core|vertx).target.|vertx-core|netty-|jackson-|slf4j-api).*"))
                 .filter(entry -> !entry.endsWith("test-classes") && !entry.endsWith("-tests.jar"))
                 .collect(Collectors.joining(File.pathSeparator));
         Path module = Files.writeString(

@@ -4,25 +4,34 @@ import static io.domainbus.BufferPolicy.bounded;
 import static io.domainbus.SubscriptionOptions.named;
 import static io.domainbus.contract.Events.event;
 import static io.domainbus.contract.Events.events;
+import static io.domainbus.contract.Events.labels;
 import static io.domainbus.contract.Events.series;
 import static java.time.Duration.ofDays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import com.sun.net.httpserver.HttpServer;
 import io.domainbus.BusClosedException;
 import io.domainbus.EventBus;
 import io.domainbus.Subscription;
 import io.domainbus.contract.BusScenario;
+import io.domainbus.contract.OrderEvent;
 import io.domainbus.contract.OrderEvent.Placed;
 import io.domainbus.contract.Probe;
+import io.domainbus.core.RealTime;
+import io.vertx.core.AbstractVerticle;
 import io.vertx.core.Context;
-import io.vertx.core.Deployable;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpMethod;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.Set;
@@ -32,11 +41,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The bus on a borrowed {@code Vertx}, among verticles. */
 final class InsideVertxTest extends BusScenario {
@@ -44,7 +55,7 @@ final class InsideVertxTest extends BusScenario {
     private final EventBus bus = VertxEventBus.create(vertx);
 
     InsideVertxTest() {
-        super(new VertxFixture());
+        super(new RealTime(VertxEventBus::builder));
     }
 
     @AfterEach
@@ -55,14 +66,23 @@ final class InsideVertxTest extends BusScenario {
 
     /** Runs the code as a verticle's start, and returns that verticle's context. */
     private Context deploy(ThreadingModel model, Runnable start) {
+        return deploy(new DeploymentOptions().setThreadingModel(model), start);
+    }
+
+    private static DeploymentOptions workerWithItsOwnPool() {
+        return new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER).setWorkerPoolName("own");
+    }
+
+    private Context deploy(DeploymentOptions options, Runnable start) {
         AtomicReference<Context> deployed = new AtomicReference<>();
-        Deployable verticle = context -> {
-            deployed.set(context);
-            start.run();
-            return Future.succeededFuture();
+        Supplier<AbstractVerticle> verticle = () -> new AbstractVerticle() {
+            @Override
+            public void start() {
+                deployed.set(context);
+                start.run();
+            }
         };
-        await(vertx.deployVerticle(verticle, new DeploymentOptions().setThreadingModel(model))
-                .toCompletionStage());
+        await(vertx.deployVerticle(verticle, options).toCompletionStage());
         return deployed.get();
     }
 
@@ -139,6 +159,129 @@ final class InsideVertxTest extends BusScenario {
 
         await(undeployed);
         awaitCompleted(probe, "a500");
+    }
+
+    @Test
+    void aSubscriptionOutlivesAWorkerVerticleWhosePoolEndsWithIt() {
+        Context verticle = deploy(workerWithItsOwnPool(), () -> bus.subscribeAsync(Placed.class, probe::handleAsync));
+        bus.publishAll(series("a", 1, 500));
+
+        await(vertx.undeploy(verticle.deploymentID()).toCompletionStage());
+        bus.publishAll(series("a", 501, 1_000));
+
+        await(bus.whenIdle());
+        assertThat(probe.completed()).isEqualTo(labels(series("a", 1, 1_000)));
+    }
+
+    @Test
+    void aBusThatAWorkerVerticleBuiltRepliesOnAnEventLoopAndOutlivesIt() {
+        CompletableFuture<EventBus> built = new CompletableFuture<>();
+        Context verticle = deploy(workerWithItsOwnPool(), () -> built.complete(VertxEventBus.create(vertx)));
+        EventBus own = closedAfterTheTest(await(built));
+        own.subscribeAll(probe.hold("a1").failTimes("a1", 1)::handle);
+        await(vertx.undeploy(verticle.deploymentID()).toCompletionStage());
+
+        own.publish(event("a1"));
+        CompletionStage<Boolean> onLoop = own.whenIdle().thenApply(idle -> Context.isOnEventLoopThread());
+        probe.releaseAll();
+
+        assertThat(await(onLoop)).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theStageOfACloseContinuesOnTheCallingVerticlesContext(boolean wholeBus) {
+        Subscription mail = bus.subscribeAll(probe.hold("a1")::handle);
+        bus.publish(event("a1"));
+        CompletableFuture<Context> continuedOn = new CompletableFuture<>();
+        Context verticle = deploy(
+                ThreadingModel.EVENT_LOOP,
+                () -> (wholeBus ? bus.closeAsync(ofDays(1)) : mail.closeAsync(ofDays(1)))
+                        .thenRun(() -> continuedOn.complete(Vertx.currentContext())));
+
+        probe.releaseAll();
+
+        assertThat(await(continuedOn)).isSameAs(verticle);
+    }
+
+    @Test
+    void aBlockingHandlerRunsOnAWorkerThatBelongsToNoVerticle() {
+        CompletableFuture<String> where = new CompletableFuture<>();
+        deploy(ThreadingModel.EVENT_LOOP, () -> {
+            bus.subscribeAll(event -> where.complete(
+                    Context.isOnWorkerThread() + " " + Vertx.currentContext().deploymentID()));
+            bus.publish(event("a1"));
+        });
+
+        assertThat(await(where)).isEqualTo("true null");
+    }
+
+    @Test
+    void whatAHandlerPublishesFromAVertxCallbackIsAHandlersPublish() {
+        bus.subscribeAsync(
+                OrderEvent.class,
+                named("saga").buffer(bounded(4)),
+                event -> event instanceof Placed
+                        ? vertx.timer(1)
+                                .compose(answered ->
+                                        Future.fromCompletionStage(bus.publishAsync(OrderEvent.paid("other", 1))))
+                                .toCompletionStage()
+                        : probe.handleAsync(event));
+
+        deploy(
+                ThreadingModel.EVENT_LOOP,
+                () -> IntStream.range(0, 100).forEach(n -> bus.publishAsync(event(n + "-1"))));
+
+        eventually(() -> assertThat(probe.completed()).hasSize(100));
+    }
+
+    @Test
+    void whatFailsBecauseAClosingVertxHasClosedItsClientsIsInTheReport() throws IOException {
+        HttpServer service = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        CompletableFuture<Void> asked = new CompletableFuture<>();
+        service.createContext("/", neverAnswered -> asked.complete(null));
+        service.start();
+        try {
+            HttpClient client = vertx.createHttpClient();
+            InetSocketAddress address = service.getAddress();
+            bus.subscribeAsync(
+                    Placed.class,
+                    named("shipping").retry(QUICKLY),
+                    event -> client.request(
+                                    HttpMethod.GET,
+                                    address.getPort(),
+                                    address.getAddress().getHostAddress(),
+                                    "/")
+                            .compose(request -> request.send())
+                            .toCompletionStage());
+            bus.publishAll(events("a1", "a2", "b1"));
+            await(asked);
+
+            await(vertx.close().toCompletionStage());
+
+            assertThat(undelivered(await(bus.closeAsync(ofDays(1))))).containsExactlyInAnyOrder("a1", "a2", "b1");
+        } finally {
+            service.stop(0);
+        }
+    }
+
+    @Test
+    void aVertxThatClosesAtOnceStillDrainsTheBus() {
+        for (int round = 0; round < 100; round++) {
+            Vertx brief = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(2));
+            EventBus own = VertxEventBus.create(brief);
+            own.subscribeAll(probe::handle);
+            own.publish(event("a1"));
+            await(brief.close().toCompletionStage());
+            assertThat(probe.completed()).hasSize(round + 1);
+        }
+    }
+
+    @Test
+    void aClosedBusLeavesNoDeploymentBehind() {
+        bus.close();
+
+        eventually(() -> assertThat(vertx.deploymentIDs()).isEmpty());
     }
 
     @Test

@@ -22,6 +22,7 @@ import io.domainbus.contract.BusScenario;
 import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Shipped;
 import io.domainbus.contract.Probe;
+import io.domainbus.core.RealTime;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
@@ -35,7 +36,7 @@ import org.junit.jupiter.api.Test;
 /** Runs the examples of the pages on options, failures and Vert.x. */
 final class ManualDocsTest extends BusScenario {
     ManualDocsTest() {
-        super(new VertxFixture());
+        super(new RealTime(VertxEventBus::builder));
     }
 
     @Test

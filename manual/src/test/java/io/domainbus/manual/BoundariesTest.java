@@ -1,11 +1,16 @@
 package io.domainbus.manual;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,22 +24,55 @@ class BoundariesTest {
     @CsvSource(delimiter = '|', textBlock = """
     io.domainbus           | io.domainbus.support
     io.domainbus.support   | io.domainbus
-    io.domainbus.vertx..   | io.vertx.. io.netty.. io.micrometer.. org.slf4j..
-    io.domainbus.testkit.. | io.domainbus.vertx org.assertj.. org.junit.. org.slf4j..
+    io.domainbus.spi       | io.domainbus
+    io.domainbus.core..    | org.slf4j..
+    io.domainbus.vertx..   | io.domainbus.core io.domainbus.core.support io.vertx.core io.vertx.core.file org.slf4j..
+    io.domainbus.micrometer.. | io.micrometer..
+    io.domainbus.testkit.. | io.domainbus.core org.assertj.. org.junit.. org.slf4j..
     io.domainbus.sync..    | org.slf4j..
     io.domainbus.jackson.. | com.fasterxml.jackson..
     io.domainbus.jdbc..    | io.domainbus.jackson io.domainbus.sync com.fasterxml.jackson.. org.slf4j..
     io.domainbus.kafka..   | org.apache.kafka.. org.slf4j..
     """)
     void aLibraryUsesOnlyTheApiAndWhatItAdapts(String library, String others) {
-        String allowed = "java.. javax.. org.jspecify.. com.google.errorprone.. io.domainbus io.domainbus.support "
-                + library + " " + others;
+        String allowed =
+                "java.. javax.. org.jspecify.. com.google.errorprone.. io.domainbus io.domainbus.spi io.domainbus.support "
+                        + library + " " + others;
         classes()
                 .that()
                 .resideInAPackage(library)
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(allowed.split(" ", -1))
+                .check(LIBRARIES);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    support    | support
+    annotation | support
+    dispatch   | support
+    publish    | support dispatch
+    deadletter | support dispatch
+    """)
+    void aPartOfTheEngineKnowsOnlyThoseBelowIt(String part, String below) {
+        String[] known = Stream.of((part + " " + below).split(" ", -1))
+                .map(each -> "io.domainbus.core." + each)
+                .toArray(String[]::new);
+        noClasses()
+                .that()
+                .resideInAPackage(known[0])
+                .should()
+                .dependOnClassesThat(resideInAPackage("io.domainbus.core..").and(not(resideInAnyPackage(known))))
+                .check(LIBRARIES);
+    }
+
+    @Test
+    void nothingUsesTheInternalsOfVertx() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.vertx..internal..", "io.vertx..impl..", "io.netty..")
                 .check(LIBRARIES);
     }
 

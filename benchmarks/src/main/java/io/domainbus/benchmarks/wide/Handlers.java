@@ -19,7 +19,7 @@ import io.domainbus.benchmarks.memory.Pipe;
 import io.domainbus.benchmarks.memory.Shape;
 import io.domainbus.benchmarks.memory.StripedPipe;
 import io.domainbus.benchmarks.memory.VertxPipe;
-import io.domainbus.vertx.EventBusMetrics;
+import io.domainbus.micrometer.EventBusMetrics;
 import io.domainbus.vertx.VertxEventBus;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Vertx;

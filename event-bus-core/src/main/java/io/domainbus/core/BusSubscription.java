@@ -1,0 +1,156 @@
+package io.domainbus.core;
+
+import io.domainbus.DeadLetterQueue;
+import io.domainbus.ShutdownReport;
+import io.domainbus.StalledAggregate;
+import io.domainbus.Subscription;
+import io.domainbus.SubscriptionOptions;
+import io.domainbus.SubscriptionStats;
+import io.domainbus.core.deadletter.DeadLettering;
+import io.domainbus.core.deadletter.Leftovers;
+import io.domainbus.core.deadletter.Ownership;
+import io.domainbus.core.dispatch.Delivery;
+import io.domainbus.core.dispatch.Dispatcher;
+import io.domainbus.core.dispatch.Setup;
+import io.domainbus.core.dispatch.SharedThreads;
+import io.domainbus.core.publish.Admission;
+import io.domainbus.core.publish.Publisher;
+import io.domainbus.core.publish.Target;
+import io.domainbus.core.support.Replies;
+import io.domainbus.support.Checks;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One subscription: it joins a dispatcher, its dead letters and its place on the routes, and closes them in order. */
+final class BusSubscription implements Subscription {
+    private final Setup setup;
+    private final Replies replies;
+    private final Admission admission;
+    private final Dispatcher dispatcher;
+    private final DeadLettering letters;
+    private final Leftovers leftovers;
+    private final Target target;
+    private final Shutdown shutdown;
+    private final Consumer<BusSubscription> onClosed;
+    private volatile @Nullable SubscriptionStats finalStats;
+
+    BusSubscription(
+            Setup setup,
+            SharedThreads threads,
+            Publisher publisher,
+            DeadLetterQueue queue,
+            Ownership ownership,
+            Consumer<BusSubscription> onClosed) {
+        this.setup = setup;
+        this.onClosed = onClosed;
+        replies = setup.environment().replies();
+        admission = publisher.admission();
+        dispatcher = new Dispatcher(setup, threads, admission);
+        letters = new DeadLettering(dispatcher, queue, ownership);
+        dispatcher.lendLanesTo(letters);
+        leftovers = new Leftovers(queue, setup.log());
+        target = new Target(dispatcher);
+        shutdown = new Shutdown(
+                setup.environment(),
+                setup.log(),
+                publisher::isInHandler,
+                this::drain,
+                this::end,
+                dispatcher::releaseThreads);
+    }
+
+    void start() {
+        letters.start();
+        admission.attach(target);
+    }
+
+    Dispatcher dispatcher() {
+        return dispatcher;
+    }
+
+    DeadLettering letters() {
+        return letters;
+    }
+
+    @Override
+    public String name() {
+        return setup.name();
+    }
+
+    @Override
+    public SubscriptionOptions options() {
+        return setup.options();
+    }
+
+    @Override
+    public SubscriptionStats stats() {
+        SubscriptionStats last = finalStats;
+        return last != null ? last : target.stats();
+    }
+
+    @Override
+    public List<StalledAggregate> stalled(int limit) {
+        return dispatcher.diagnosis().stalled(Checks.atLeast(0, limit, "limit"));
+    }
+
+    @Override
+    public Duration oldestPendingAge() {
+        return dispatcher.diagnosis().oldestPendingAge();
+    }
+
+    @Override
+    public CompletionStage<Void> redrive(String aggregateId) {
+        return replies.to(letters.redrive(Checks.notBlank(aggregateId, "aggregateId")));
+    }
+
+    @Override
+    public CompletionStage<Void> redriveAll() {
+        return replies.to(letters.redriveAll());
+    }
+
+    @Override
+    public CompletionStage<Void> discard(UUID eventId) {
+        return replies.to(letters.discard(Checks.notNull(eventId, "eventId")));
+    }
+
+    @Override
+    public CompletionStage<ShutdownReport> closeAsync(Duration grace) {
+        return shutdown.closeAsync(grace);
+    }
+
+    @Override
+    public void close() {
+        shutdown.close();
+    }
+
+    CompletionStage<ShutdownReport> closeNow() {
+        return shutdown.endNow();
+    }
+
+    @Override
+    public String toString() {
+        return setup.log().toString();
+    }
+
+    private CompletableFuture<Void> drain() {
+        admission.detach(target);
+        letters.stopHealing();
+        return dispatcher.whenIdle();
+    }
+
+    private CompletableFuture<ShutdownReport> end() {
+        admission.detach(target);
+        List<Delivery> pending = dispatcher.close();
+        letters.close();
+        admission.forget(target);
+        finalStats = stats();
+        ShutdownReport report = new ShutdownReport(leftovers.of(name(), pending));
+        onClosed.accept(this);
+        return CompletableFuture.completedFuture(report);
+    }
+}

@@ -1,0 +1,96 @@
+package io.domainbus.core.deadletter;
+
+import io.domainbus.DeadLetterQueue;
+import io.domainbus.Registration;
+import io.domainbus.core.dispatch.Dispatcher;
+import io.domainbus.core.dispatch.Setup;
+import io.domainbus.spi.DurableDeadLetterQueue;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Where a subscription's letters are worked on: the queue, the one thread that calls it, and that thread's timers. */
+final class Desk {
+    final DeadLetterQueue queue;
+    final Setup setup;
+    final String name;
+
+    private final Dispatcher dispatcher;
+    private final Set<Timer> timers = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
+
+    Desk(Dispatcher dispatcher, DeadLetterQueue queue) {
+        this.dispatcher = dispatcher;
+        this.queue = queue;
+        setup = dispatcher.setup();
+        name = setup.name();
+    }
+
+    /** Returns whether later events wait behind an aggregate's letters. */
+    boolean parks() {
+        return !setup.options().continuesAfterDeadLetter();
+    }
+
+    boolean isShared() {
+        return queue instanceof DurableDeadLetterQueue;
+    }
+
+    Instant now() {
+        return setup.environment().now();
+    }
+
+    void run(Runnable task) {
+        dispatcher.onStoreThread(task);
+    }
+
+    /** Asks for the aggregate's lane, which comes by {@link DeadLettering#attend} when it is free. */
+    void call(String aggregateId) {
+        dispatcher.call(aggregateId);
+    }
+
+    Registration suspendDispatch() {
+        return dispatcher.suspend();
+    }
+
+    /** Runs a task on the store thread after a delay. Closing the result on that thread makes sure that it does not. */
+    Registration later(Duration delay, Runnable task) {
+        Timer timer = new Timer();
+        timers.add(timer);
+        timer.scheduled = setup.scheduler()
+                .schedule(
+                        delay,
+                        () -> run(() -> {
+                            if (timers.remove(timer)) {
+                                task.run();
+                            }
+                        }));
+        if (closed) {
+            timer.close();
+        }
+        return timer;
+    }
+
+    void report(Throwable queuesError) {
+        setup.log().error("got an error from the dead-letter queue; no event is lost", queuesError);
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    void close() {
+        closed = true;
+        timers.forEach(Timer::close);
+    }
+
+    private final class Timer implements Registration {
+        volatile Registration scheduled = () -> {};
+
+        @Override
+        public void close() {
+            timers.remove(this);
+            scheduled.close();
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package io.domainbus.core.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.domainbus.DomainEvent;
+import io.domainbus.core.support.EventContext;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** One call of the handler. Guarded by the subscription's lock, except for the race between its timeout and its end. */
+public final class Attempt {
+    final DomainEvent event;
+    final EventContext context;
+
+    /** Counts from 1, through redrives. */
+    final int number;
+
+    final boolean isRedrive;
+
+    /** Null for a call that is inline or part of a run, and so can neither time out nor outlast its return. */
+    final @Nullable Lane lane;
+
+    /** Its place in the list of open attempts, or -1 once it has ended. */
+    int index = -1;
+
+    /** The thread that is inside the handler, until that returns. */
+    @Nullable
+    Thread thread;
+
+    long startedAt;
+
+    private volatile @Nullable CompletionStage<?> stage;
+    private volatile boolean stopped;
+    private boolean secured;
+    private boolean vouched;
+
+    Attempt(DomainEvent event, EventContext context) {
+        this(event, context, 1, false, null);
+    }
+
+    Attempt(Lane lane, Delivery delivery) {
+        this(delivery.event, delivery.context, delivery.allAttempts(), delivery.letter() != null, lane);
+    }
+
+    private Attempt(DomainEvent event, EventContext context, int number, boolean isRedrive, @Nullable Lane lane) {
+        this.event = event;
+        this.context = context;
+        this.number = number;
+        this.isRedrive = isRedrive;
+        this.lane = lane;
+    }
+
+    /** Lets one publishing call of doubtful origin pass for this attempt's. Returns false if one already has. */
+    public synchronized boolean vouchOnce() {
+        boolean first = !vouched;
+        vouched = true;
+        return first;
+    }
+
+    Lane lane() {
+        return requireNonNull(lane);
+    }
+
+    /** Returns whether a timeout or a close has stopped it. */
+    boolean isStopped() {
+        return stopped;
+    }
+
+    /** Returns false if it is too late, or already done. */
+    synchronized boolean stop() {
+        if (stopped || secured) {
+            return false;
+        }
+        stopped = true;
+        return true;
+    }
+
+    /** Rules out a later timeout, for a success that is about to be committed or recorded. Throws if it is too late. */
+    synchronized void secure() {
+        checkNotStopped();
+        secured = true;
+    }
+
+    void checkNotStopped() {
+        if (stopped) {
+            throw new CancellationException("The attempt has timed out, or its subscription has closed");
+        }
+    }
+
+    /** Remembers the handler's stage, so that stopping can cancel it. */
+    void awaits(CompletionStage<?> returned) {
+        stage = returned;
+        if (stopped) {
+            cancelStage();
+        }
+    }
+
+    /** Runs the stage's continuations, so not under the subscription's lock. */
+    void cancelStage() {
+        CompletionStage<?> awaited = stage;
+        try {
+            if (awaited != null) {
+                awaited.toCompletableFuture().cancel(true);
+            }
+        } catch (RuntimeException cannotBeCancelled) {
+            // The attempt has failed all the same, and the stage's outcome is ignored.
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package io.domainbus.core.dispatch;
+
+import io.domainbus.DeadLetter;
+import io.domainbus.DomainEvent;
+import io.domainbus.Registration;
+import io.domainbus.core.support.EventContext;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One event for one subscription, and how its attempts have gone. Once accepted, it is guarded by the subscription's
+ * lock. While its lane is lent to the {@link Letters}, what they read of it does not change.
+ */
+public final class Delivery {
+
+    /** How far it has come. It can be dropped or withdrawn until it has started. */
+    enum Progress {
+        IN_INBOX,
+        WAITING,
+        STARTED,
+        /** A redriven letter that has succeeded, and is still to be removed from the queue. */
+        REDRIVEN,
+        SETTLED
+    }
+
+    /** Takes the slot of a delivery that was withdrawn in the inbox, so that its event can be collected. */
+    static final Delivery WITHDRAWN = new Delivery(
+            () -> {
+                throw new AssertionError("withdrawn");
+            },
+            EventContext.NONE,
+            null);
+
+    static {
+        WITHDRAWN.progress = Progress.SETTLED;
+    }
+
+    final DomainEvent event;
+    final EventContext context;
+    final @Nullable Settlement settlement;
+    Progress progress = Progress.IN_INBOX;
+    Places.Place place = Places.Place.NONE;
+
+    /** The attempts that have started, not counting those before a redrive. */
+    int attempts;
+
+    @Nullable
+    Failure failure;
+
+    /** Set while it backs off. */
+    @Nullable
+    Registration retryTimer;
+
+    private @Nullable DeadLetter letter;
+
+    public Delivery(DomainEvent event, EventContext context, @Nullable Settlement settlement) {
+        this.event = event;
+        this.context = context;
+        this.settlement = settlement;
+    }
+
+    static Delivery redriving(DeadLetter letter) {
+        Delivery delivery = new Delivery(letter.event(), EventContext.of(List.of(), letter.headers()), null);
+        delivery.progress = Progress.STARTED;
+        delivery.letter = letter;
+        return delivery;
+    }
+
+    /** Returns the delivery of an inbox item. */
+    static Delivery of(Object item) {
+        return item instanceof Delivery delivery ? delivery : new Delivery((DomainEvent) item, EventContext.NONE, null);
+    }
+
+    public static DomainEvent eventOf(Object item) {
+        return item instanceof Delivery delivery ? delivery.event : (DomainEvent) item;
+    }
+
+    static boolean isPending(Object item) {
+        return !(item instanceof Delivery delivery && delivery.progress == Progress.SETTLED);
+    }
+
+    /** Returns whether an inbox item may be, or has been, taken back by its publisher, and so is read under the lock. */
+    static boolean canBeWithdrawn(Object item) {
+        return item instanceof Delivery delivery && (delivery.settlement != null || delivery == WITHDRAWN);
+    }
+
+    /** Returns how many attempts a letter has had. */
+    public static int attemptsAt(DeadLetter letter) {
+        return letter.error().isPresent() ? letter.retryCount() + 1 : 0;
+    }
+
+    public DomainEvent event() {
+        return event;
+    }
+
+    public Map<String, String> headers() {
+        return context.headers();
+    }
+
+    /** Returns the letter that it redrives, if any. */
+    public @Nullable DeadLetter letter() {
+        return letter;
+    }
+
+    /** Returns its latest failure, if any. */
+    public @Nullable Failure failure() {
+        return failure;
+    }
+
+    /** Returns the attempts that have started, those before a redrive included. */
+    public int allAttempts() {
+        return attempts + (letter != null ? attemptsAt(letter) : 0);
+    }
+
+    public boolean isRedriven() {
+        return progress == Progress.REDRIVEN;
+    }
+
+    /** Returns whether it has failed for the last time. */
+    public boolean isExhausted() {
+        return failure != null && failure.nextAttempt() == null;
+    }
+
+    void stopRetryTimer() {
+        if (retryTimer != null) {
+            retryTimer.close();
+            retryTimer = null;
+        }
+    }
+}

@@ -1,0 +1,284 @@
+package io.domainbus.core.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.domainbus.BufferPolicy;
+import io.domainbus.DomainEvent;
+import io.domainbus.Registration;
+import io.domainbus.SubscriptionStats;
+import io.domainbus.core.support.EventContext;
+import io.domainbus.support.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The consuming side of one subscription, as publishers, dead letters and the bus call it. It puts the parts of this
+ * package together, and each method takes their lock for one change. Safe to use from any thread.
+ */
+public final class Dispatcher {
+    private final Setup setup;
+    private final Buffer buffer;
+    private final Buffer.Listener publishers;
+    private final Guard guard;
+    private final Lanes lanes;
+    private final Threads threads;
+    private final Invoker invoker;
+    private final Retries retries;
+    private final Crew crew;
+    private volatile @Nullable Letters letters;
+
+    /** Another subscription, whose buffer must have room before this one starts anything new. */
+    private volatile @Nullable Dispatcher pausedFor;
+
+    // Guarded by the guard.
+    private int suspensions;
+    private int storeTasks;
+    private @Nullable CompletableFuture<Void> idle;
+
+    public Dispatcher(Setup setup, SharedThreads shared, Buffer.Listener publishers) {
+        this.setup = setup;
+        this.publishers = publishers;
+        buffer = new Buffer(setup.options().buffer().orElse(BufferPolicy.unbounded()));
+        guard = new Guard(setup.scheduler(), this::review, this::offerRoom);
+        lanes = new Lanes(guard, buffer, new Outlet());
+        threads = new Threads(setup, shared, this);
+        invoker = new Invoker(setup, threads);
+        retries = new Retries(guard, lanes, setup);
+        crew = new Crew(setup, guard, lanes, buffer, retries, invoker, threads, this::offerRoom, this::shrinkInbox);
+    }
+
+    /** Must be called before the first event. */
+    public void lendLanesTo(Letters letters) {
+        this.letters = letters;
+    }
+
+    public Setup setup() {
+        return setup;
+    }
+
+    // For publishers
+
+    public Buffer buffer() {
+        return buffer;
+    }
+
+    public Invoker invoker() {
+        return invoker;
+    }
+
+    /** Starts a worker if there is work for one. */
+    public void wake() {
+        guard.update(() -> {});
+    }
+
+    public void slide() {
+        guard.updateIfOpen(lanes::slide);
+    }
+
+    /** Takes back the deliveries that were appended from a position on, unless they have started. */
+    public void withdraw(Object[] deliveries, int count, long position) {
+        guard.updateIfOpen(() -> {
+            for (int i = count - 1; i >= 0; i--) {
+                lanes.withdraw((Delivery) deliveries[i], position + i);
+            }
+        });
+    }
+
+    /** Tells the observers and any waiting publisher that an inbox item was dropped. */
+    public void reportDropped(Object item) {
+        if (!setup.observers().isEmpty()) {
+            setup.observers().tell(observer -> observer.onDropped(setup.name(), Delivery.eventOf(item)));
+        }
+        if (item instanceof Delivery delivery && delivery.settlement != null) {
+            delivery.settlement.settleOne();
+        }
+    }
+
+    /** Pauses it for another's buffer, or with null lets it go on. It takes effect at the next {@link #wake}. */
+    public void pauseFor(@Nullable Dispatcher target) {
+        pausedFor = target;
+    }
+
+    /** Returns whether an inline call for the aggregate could overtake one of its letters. */
+    public boolean holds(String aggregateId) {
+        return guard.read(() -> suspensions > 0 || lanes.has(aggregateId));
+    }
+
+    /** Takes over an inline delivery that has failed, or that must wait behind one that has. */
+    public void adopt(DomainEvent event, EventContext context, Settlement settlement, @Nullable Throwable error) {
+        Delivery delivery = new Delivery(event, context, settlement);
+        delivery.failure = error != null ? retries.judge(event, 1, error) : null;
+        settlement.expect(1);
+        settlement.onCancel(() -> guard.updateIfOpen(() -> lanes.withdraw(delivery)));
+        guard.update(() -> {
+            if (guard.isClosed()) {
+                abandon(delivery);
+            } else {
+                lanes.adopt(delivery);
+            }
+        });
+    }
+
+    /** Returns whether an attempt has begun and not ended. It takes no lock. */
+    public boolean hasOpenAttempt() {
+        return crew.attempts.anyOpen();
+    }
+
+    public Optional<Attempt> openAttemptAt(Predicate<DomainEvent> event) {
+        return guard.read(() -> crew.attempts.open().stream()
+                .filter(each -> event.test(each.event))
+                .findAny());
+    }
+
+    // For the letters
+
+    /** Has the aggregate's lane lent to the letters, before it starts anything new. */
+    public void call(String aggregateId) {
+        guard.updateIfOpen(() -> lanes.call(aggregateId));
+    }
+
+    /** Runs a task on the store thread. Until it has run, the subscription is not idle. */
+    public void onStoreThread(Runnable task) {
+        guard.updateIfOpen(() -> queueStoreTask(task));
+    }
+
+    /** Starts no attempt until the result is closed, which must be done once. */
+    public Registration suspend() {
+        guard.update(() -> suspensions++);
+        return () -> guard.update(() -> suspensions--);
+    }
+
+    // For the bus
+
+    public SubscriptionStats stats() {
+        return guard.read(lanes.tally::stats);
+    }
+
+    /** Returns a number that grows whenever a delivery is queued. */
+    public long queuedTotal() {
+        return guard.read(lanes.tally::accepted);
+    }
+
+    public Diagnosis diagnosis() {
+        return new Diagnosis(setup, guard, lanes, buffer.inbox, crew, requireNonNull(letters));
+    }
+
+    /** Completes the sentence "It is …" with why the buffer is full. */
+    public String explain() {
+        if (guard.read(() -> suspensions > 0)) {
+            return "waiting to read its parked aggregates from the dead-letter queue";
+        }
+        Optional<String> stuck = diagnosis().stuckOn();
+        Dispatcher full = pausedFor;
+        return full != null
+                ? stuck.map(text -> text + ", and ").orElse("") + "paused until there is room in " + full
+                : stuck.orElse("not stuck on any one event, but slower than its publishers");
+    }
+
+    public CompletableFuture<Void> whenIdle() {
+        return guard.read(() -> {
+            if (idle == null && !isIdle()) {
+                idle = new CompletableFuture<>();
+            }
+            return idle != null ? idle : CompletableFuture.completedFuture(null);
+        });
+    }
+
+    /** Stops everything, and returns the pending deliveries, each aggregate's in order. */
+    public List<Delivery> close() {
+        List<Delivery> pending = new ArrayList<>();
+        guard.update(() -> {
+            // In this order: no call may start after the count, and one that is interrupted may return as if it had
+            // succeeded.
+            guard.close();
+            crew.run.review(false);
+            pending.addAll(lanes.close());
+            crew.close();
+            pending.forEach(this::abandon);
+        });
+        return pending;
+    }
+
+    /** Ends the threads, which interrupts the caller if it is one of them. */
+    public void releaseThreads() {
+        threads.close();
+    }
+
+    @Override
+    public String toString() {
+        return "subscription '" + Text.line(setup.name()) + "', " + buffer.policy();
+    }
+
+    /** Starts whatever the last change has made possible. */
+    private void review() {
+        crew.review(pausedFor != null || suspensions > 0 || guard.isClosed());
+        if (idle != null && isIdle()) {
+            CompletableFuture<Void> reached = idle;
+            idle = null;
+            guard.afterwards(() -> reached.complete(null));
+        }
+    }
+
+    private boolean isIdle() {
+        return guard.isClosed() || (lanes.tally.pending() == 0 && storeTasks == 0);
+    }
+
+    private void offerRoom() {
+        if (buffer.isWanted()) {
+            publishers.roomFreed(this);
+        }
+    }
+
+    private void shrinkInbox() {
+        if (buffer.inbox.isOversized()) {
+            publishers.oversized(buffer);
+        }
+    }
+
+    private void queueStoreTask(Runnable task) {
+        storeTasks++;
+        guard.afterwards(() -> threads.runStore(() -> {
+            try {
+                task.run();
+            } finally {
+                guard.update(() -> storeTasks--);
+            }
+        }));
+    }
+
+    private void abandon(Delivery delivery) {
+        Settlement settlement = delivery.settlement;
+        if (settlement != null && !settlement.done().isDone()) {
+            guard.afterwards(() -> settlement.fail(setup.closedException()));
+        }
+    }
+
+    private final class Outlet implements Lanes.Outlet {
+        @Override
+        public void lend(Lane lane) {
+            queueStoreTask(() -> {
+                Hold hold = requireNonNull(letters).attend(new LentLane(guard, lanes, lane));
+                guard.updateIfOpen(() -> lanes.givenBack(lane, hold));
+            });
+        }
+
+        @Override
+        public boolean mayRedrive(Lane lane) {
+            return requireNonNull(letters).mayRedrive(lane.aggregateId);
+        }
+
+        @Override
+        public void dropped(Delivery delivery) {
+            guard.afterwards(() -> reportDropped(delivery));
+        }
+
+        @Override
+        public void shareFreed(String aggregateId) {
+            guard.afterwards(() -> publishers.shareFreed(aggregateId));
+        }
+    }
+}

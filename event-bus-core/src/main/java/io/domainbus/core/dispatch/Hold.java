@@ -1,0 +1,52 @@
+package io.domainbus.core.dispatch;
+
+import io.domainbus.DeadLetter;
+import io.domainbus.DomainEvent;
+import io.domainbus.HandlerError;
+import io.domainbus.support.PackedError;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why the {@link Letters} hold an aggregate up. All but {@code blocked} is for operators.
+ *
+ * @param blocked whether the lane must wait until it is called, instead of bringing its events to be parked
+ * @param first the letter that the rest are parked behind, if any
+ * @param letters how many letters the aggregate has
+ * @param diedHere whether this instance stored the first
+ * @param storeError what the dead-letter queue threw, if that is what blocks it
+ * @param nextAttempt when that write is repeated, or else when the next automatic redrive is due
+ */
+public record Hold(
+        boolean blocked,
+        @Nullable First first,
+        long letters,
+        boolean diedHere,
+        @Nullable Throwable storeError,
+        @Nullable Instant nextAttempt) {
+
+    /** What is remembered of a letter, kept small. */
+    public record First(
+            DomainEvent event,
+            Instant at,
+            int attempts,
+            @Nullable PackedError packed) {
+
+        public static First of(DeadLetter letter) {
+            PackedError packed = letter.error()
+                    .map(e -> new PackedError(
+                            e.handlerName(), e.eventName(), e.eventId(), e.type(), e.message(), e.stackTrace()))
+                    .orElse(null);
+            return new First(letter.event(), letter.attemptedAt(), Delivery.attemptsAt(letter), packed);
+        }
+
+        public boolean isOf(DeadLetter letter) {
+            return event.eventId().equals(letter.event().eventId()) && attempts == Delivery.attemptsAt(letter);
+        }
+
+        Optional<HandlerError> error() {
+            return Optional.ofNullable(packed).map(each -> each.unpack(HandlerError::new));
+        }
+    }
+}

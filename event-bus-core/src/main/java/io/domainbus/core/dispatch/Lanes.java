@@ -1,0 +1,333 @@
+package io.domainbus.core.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.domainbus.core.dispatch.Delivery.Progress;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A subscription's lanes, and which of them runs next. Items move from the inbox to their aggregate's lane only when a
+ * worker is free. Guarded by the subscription's lock.
+ *
+ * <p>Invariant: a lane that is not busy is in the state that {@link LaneState#next} gives, and is in {@code ready} if that
+ * is {@code READY}. Each method changes the facts, and then calls {@link #advance}.
+ */
+final class Lanes {
+    /** In a dropping or sliding buffer, started deliveries hold no place. So many of them may pile up in an outage. */
+    private static final int MOST_WITHOUT_A_PLACE = 100_000;
+
+    /** What the lanes need done outside the lock. */
+    interface Outlet {
+        void lend(Lane lane);
+
+        boolean mayRedrive(Lane lane);
+
+        void dropped(Delivery delivery);
+
+        void shareFreed(String aggregateId);
+    }
+
+    final Tally tally;
+
+    private final Guard guard;
+    private final Buffer buffer;
+    private final Places places;
+    private final Outlet outlet;
+    private final Map<String, Lane> byAggregate = new HashMap<>();
+
+    /** It may also hold lanes that have left that state since. */
+    private final Deque<Lane> ready = new ArrayDeque<>();
+
+    private long opened;
+
+    Lanes(Guard guard, Buffer buffer, Outlet outlet) {
+        this.guard = guard;
+        this.buffer = buffer;
+        this.outlet = outlet;
+        tally = new Tally(buffer);
+        places = new Places(buffer, outlet::shareFreed);
+    }
+
+    private void advance(Lane lane) {
+        if (!lane.state.isBusy()) {
+            enter(lane, LaneState.next(lane));
+        }
+    }
+
+    private void enter(Lane lane, LaneState state) {
+        LaneState before = lane.state;
+        lane.state = state;
+        switch (state) {
+            case READY -> {
+                if (before != LaneState.READY) {
+                    ready.add(lane);
+                }
+            }
+            case STORING -> {
+                lane.called = false;
+                outlet.lend(lane);
+            }
+            case EMPTY -> byAggregate.remove(lane.aggregateId);
+            case RUNNING, BACKING_OFF, PARKED, BLOCKED -> {} // a worker, a timer or an event moves it on
+        }
+    }
+
+    /** Returns a lane whose first delivery is to be attempted now: one that was waiting, else one from the inbox. */
+    @Nullable
+    Lane startNext() {
+        while (hasWork()) {
+            Lane lane = ready.isEmpty() ? pullToLane() : ready.remove();
+            if (lane == null || lane.state != LaneState.READY) {
+                continue;
+            }
+            Delivery delivery = lane.queue.element();
+            if (delivery.letter() != null && !outlet.mayRedrive(lane)) {
+                enter(lane, LaneState.STORING);
+                continue;
+            }
+            tally.retries += delivery.attempts > 0 ? 1 : 0;
+            return start(lane, delivery);
+        }
+        return null;
+    }
+
+    private Lane start(Lane lane, Delivery delivery) {
+        enter(lane, LaneState.RUNNING);
+        delivery.attempts++;
+        delivery.progress = Progress.STARTED;
+        places.started(lane, delivery);
+        return lane;
+    }
+
+    /** Takes an item to its lane. Returns the lane if the item can start, which spares it the line. */
+    private @Nullable Lane pullToLane() {
+        Delivery delivery = pull();
+        if (delivery == null) {
+            return null;
+        }
+        Lane lane = enqueue(delivery);
+        if (lane.state == LaneState.EMPTY) {
+            lane.state = LaneState.READY;
+            return lane;
+        }
+        if (!places.waits(lane, delivery)) {
+            drop(lane, delivery);
+        }
+        advance(lane);
+        return null;
+    }
+
+    /** Returns null for an item that was withdrawn in the inbox. */
+    private @Nullable Delivery pull() {
+        Object item = buffer.inbox.pull();
+        if (!Delivery.isPending(item)) {
+            return null;
+        }
+        Delivery delivery = Delivery.of(item);
+        delivery.place = Places.Place.BUFFER;
+        return delivery;
+    }
+
+    private Lane enqueue(Delivery delivery) {
+        Lane lane = open(delivery.event.aggregateId());
+        delivery.progress = Progress.WAITING;
+        lane.queue.add(delivery);
+        return lane;
+    }
+
+    private Lane open(String aggregateId) {
+        opened++;
+        return byAggregate.computeIfAbsent(aggregateId, Lane::new);
+    }
+
+    /** Gives a lane to the first item of the inbox, which a run has attempted in vain. */
+    Lane takeOverFromRun() {
+        Delivery delivery = requireNonNull(pull());
+        return start(enqueue(delivery), delivery);
+    }
+
+    /** Takes a delivery that comes from an inline call, which may have failed at it. */
+    void adopt(Delivery delivery) {
+        tally.acceptedDirectly++;
+        Lane lane = enqueue(delivery);
+        if (delivery.failure != null) {
+            delivery.attempts = 1;
+            delivery.progress = Progress.STARTED;
+        }
+        advance(lane);
+    }
+
+    void succeeded(Lane lane) {
+        Delivery delivery = lane.queue.element();
+        if (delivery.letter() != null) {
+            delivery.progress = Progress.REDRIVEN;
+        } else {
+            lane.stuck = false;
+            handled(lane, delivery);
+        }
+        enter(lane, LaneState.next(lane));
+    }
+
+    void failed(Lane lane, Failure failure) {
+        Delivery delivery = lane.queue.element();
+        delivery.failure = failure;
+        if (failure.nextAttempt() != null) {
+            delivery.retryTimer = guard.later(Duration.between(failure.at(), failure.nextAttempt()), () -> {
+                if (delivery.retryTimer != null) {
+                    delivery.retryTimer = null;
+                    advance(lane);
+                }
+            });
+        }
+        places.stuck(lane);
+        enter(lane, LaneState.next(lane));
+    }
+
+    void runsLong(Lane lane) {
+        places.stuck(lane);
+    }
+
+    /** Has the aggregate's lane lent to the letters, before it starts anything new. */
+    void call(String aggregateId) {
+        Lane lane = open(aggregateId);
+        lane.called = true;
+        advance(lane);
+    }
+
+    void givenBack(Lane lane, @Nullable Hold hold) {
+        lane.hold = hold;
+        if (hold != null) {
+            places.stuck(lane);
+        }
+        enter(lane, LaneState.next(lane));
+    }
+
+    void claimFirst(Lane lane) {
+        Delivery first = lane.queue.peek();
+        if (first != null && first.progress == Progress.WAITING) {
+            first.progress = Progress.STARTED;
+            places.started(lane, first);
+        }
+    }
+
+    void putFirst(Lane lane, Delivery letter) {
+        tally.acceptedDirectly++;
+        lane.queue.push(letter);
+    }
+
+    void handled(Lane lane, Delivery delivery) {
+        tally.handled++;
+        settle(lane, delivery);
+    }
+
+    void deadLettered(Lane lane, Delivery delivery) {
+        tally.deadLettered++;
+        settle(lane, delivery);
+    }
+
+    private void settle(Lane lane, Delivery delivery) {
+        lane.queue.removeFirstOccurrence(delivery);
+        delivery.progress = Progress.SETTLED;
+        delivery.stopRetryTimer();
+        places.leave(lane, delivery);
+        if (delivery.settlement != null) {
+            guard.afterwards(delivery.settlement::settleOne);
+        }
+    }
+
+    /** Drops the oldest deliveries that have not started, until a sliding buffer is within its capacity. */
+    void slide() {
+        while (buffer.mustSlide()) {
+            Delivery oldest = places.oldestSliding();
+            if (oldest != null) {
+                withdraw(oldest);
+            } else if ((oldest = pull()) != null) {
+                dropFromInbox(oldest);
+            }
+        }
+    }
+
+    /** Drops a delivery unless it has started. It was appended at the given position. */
+    void withdraw(Delivery delivery, long position) {
+        if (delivery.progress == Progress.IN_INBOX) {
+            buffer.inbox.set(position, Delivery.WITHDRAWN);
+            dropFromInbox(delivery);
+        } else {
+            withdraw(delivery);
+        }
+    }
+
+    /** Drops a delivery that has left the inbox, unless it has started. */
+    void withdraw(Delivery delivery) {
+        if (delivery.progress == Progress.WAITING) {
+            Lane lane = open(delivery.event.aggregateId());
+            drop(lane, delivery);
+            advance(lane);
+        }
+    }
+
+    private void drop(Lane lane, Delivery delivery) {
+        if (buffer.mustSlide()) { // the oldest is near the front, and any other near the end
+            lane.queue.removeFirstOccurrence(delivery);
+        } else {
+            lane.queue.removeLastOccurrence(delivery);
+        }
+        places.leave(lane, delivery);
+        dropped(delivery);
+    }
+
+    private void dropFromInbox(Delivery delivery) {
+        buffer.release(1);
+        dropped(delivery);
+    }
+
+    private void dropped(Delivery delivery) {
+        delivery.progress = Progress.SETTLED;
+        tally.dropped++;
+        outlet.dropped(delivery);
+    }
+
+    /** Forgets everything, and returns the pending deliveries, each aggregate's in order. */
+    List<Delivery> close() {
+        Stream<Object> inInbox = buffer.inbox.itemsFrom(tally.freeze()).filter(Delivery::isPending);
+        List<Delivery> pending = Stream.concat(
+                        all().stream().flatMap(lane -> lane.queue.stream()), inInbox.map(Delivery::of))
+                .toList();
+        pending.forEach(Delivery::stopRetryTimer);
+        byAggregate.clear();
+        ready.clear();
+        return pending;
+    }
+
+    /** Returns whether a free worker would find something to do. */
+    boolean hasWork() {
+        return hasReady()
+                || (buffer.inbox.hasItems()
+                        && !(buffer.isLossy() && tally.pendingWithoutAPlace() >= MOST_WITHOUT_A_PLACE));
+    }
+
+    boolean hasReady() {
+        return !ready.isEmpty();
+    }
+
+    boolean has(String aggregateId) {
+        return byAggregate.containsKey(aggregateId);
+    }
+
+    Collection<Lane> all() {
+        return byAggregate.values();
+    }
+
+    /** Returns a number that grows whenever a lane may have been opened. */
+    long opened() {
+        return opened;
+    }
+}

@@ -1,0 +1,51 @@
+package io.domainbus.core.dispatch;
+
+import io.domainbus.DeadLetter;
+import io.domainbus.core.dispatch.Delivery.Progress;
+import org.jspecify.annotations.Nullable;
+
+/** A lane while the {@link Letters} have it. Each method takes the subscription's lock, and does nothing once closed. */
+public final class LentLane {
+    private final Guard guard;
+    private final Lanes lanes;
+    private final Lane lane;
+
+    LentLane(Guard guard, Lanes lanes, Lane lane) {
+        this.guard = guard;
+        this.lanes = lanes;
+        this.lane = lane;
+    }
+
+    public String aggregateId() {
+        return lane.aggregateId;
+    }
+
+    /** Returns the first delivery, if it has started. One that has not may be dropped at any time. */
+    public @Nullable Delivery started() {
+        return guard.read(() -> {
+            Delivery first = lane.queue.peek();
+            return guard.isClosed() || first == null || first.progress == Progress.WAITING ? null : first;
+        });
+    }
+
+    /** Returns the first delivery, if there is any, having made sure that it is not dropped. */
+    public @Nullable Delivery claim() {
+        guard.updateIfOpen(() -> lanes.claimFirst(lane));
+        return started();
+    }
+
+    /** Settles a delivery that the dead-letter queue now has. */
+    public void stored(Delivery delivery) {
+        guard.updateIfOpen(() -> lanes.deadLettered(lane, delivery));
+    }
+
+    /** Settles a redriven letter that has left the queue. */
+    public void removed(Delivery letter) {
+        guard.updateIfOpen(() -> lanes.handled(lane, letter));
+    }
+
+    /** Puts a letter first, to run once the lane is given back. */
+    public void redrive(DeadLetter letter) {
+        guard.updateIfOpen(() -> lanes.putFirst(lane, Delivery.redriving(letter)));
+    }
+}

@@ -1,0 +1,134 @@
+package io.domainbus.core.publish;
+
+import io.domainbus.BusScheduler;
+import io.domainbus.DomainEvent;
+import io.domainbus.core.dispatch.Attempt;
+import io.domainbus.core.dispatch.Buffer;
+import io.domainbus.core.dispatch.Dispatcher;
+import io.domainbus.core.dispatch.SharedThreads;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out whether a call is a handler's, which matters when it finds no room or the bus is draining.
+ *
+ * <p>On a handler's own thread that is known. But an async handler also publishes from continuations, on threads that the
+ * bus has never seen. So while an async attempt is open, an event that names that attempt's event as its cause is the
+ * handler's, and any other call is judged by three signs of an outside publisher:
+ *
+ * <ul>
+ *   <li>its thread has published from outside before;
+ *   <li>its type of event has been published from outside before;
+ *   <li>it is made neither in a stage's continuation nor on an event loop.
+ * </ul>
+ *
+ * <p>With one sign or none it is a handler's. With two it is if it is for an open attempt's own aggregate, once for each
+ * attempt. The first two signs are learnt from calls that are made while no async attempt is open. To take an outsider for
+ * a handler costs only memory, which the reserve limits, while the opposite mistake could deadlock.
+ */
+final class Origins {
+    /** For types that outsiders publish too, so that a mistake leaves most of the reserve to true follow-ups. */
+    private static final int DOUBTFUL_RESERVE = Buffer.RESERVE / 10;
+
+    private static final String CONTINUATION_FRAME = CompletableFuture.class.getName() + "$";
+
+    private final BusScheduler scheduler;
+    private final SharedThreads threads;
+    private final Supplier<Routes> routes;
+    private final ThreadLocal<Boolean> outsideThread = ThreadLocal.withInitial(() -> false);
+    private final Set<Class<?>> outsideTypes = ConcurrentHashMap.newKeySet();
+
+    Origins(BusScheduler scheduler, SharedThreads threads, Supplier<Routes> routes) {
+        this.scheduler = scheduler;
+        this.threads = threads;
+        this.routes = routes;
+    }
+
+    boolean isInQueuedHandler() {
+        return threads.employer() != null;
+    }
+
+    /** Called for every event, on its publisher's thread. */
+    void learnFrom(Routes current, DomainEvent event) {
+        if (current.async.length > 0
+                && !(outsideThread.get() && outsideTypes.contains(event.getClass()))
+                && event.metadata().causationId() == null
+                && !isInQueuedHandler()
+                && !anyOpen(current)) {
+            outsideThread.set(true);
+            outsideTypes.add(event.getClass());
+        }
+    }
+
+    /** Hears that the calling thread publishes from outside, or has been made to wait as if it did. */
+    void learnOutsideThread() {
+        outsideThread.set(true);
+    }
+
+    /** Returns the origin of a call that the calling thread is making. */
+    Origin of(Publication call) {
+        if (call.origin == null) {
+            Dispatcher employer = threads.employer();
+            if (employer != null) {
+                call.origin = new Origin(employer, Buffer.RESERVE);
+            } else {
+                call.origin = call.fromFeed || !anyOpen(routes.get()) ? Origin.OUTSIDE : judge(call);
+            }
+        }
+        return call.origin;
+    }
+
+    private Origin judge(Publication call) {
+        Set<String> causes = Arrays.stream(call.events)
+                .map(event -> event.metadata().causationId())
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet());
+        Open cause = causes.isEmpty()
+                ? null
+                : open(event -> causes.contains(event.eventId().toString()));
+        if (cause != null) {
+            return new Origin(cause.handler, Buffer.RESERVE);
+        }
+        boolean outsideType = Arrays.stream(call.events).anyMatch(event -> outsideTypes.contains(event.getClass()));
+        int signs = (outsideThread.get() ? 1 : 0) + (outsideType ? 1 : 0) + (isInContinuation() ? 0 : 1);
+        Open own = signs == 3 ? null : open(event -> call.aggregates().contains(event.aggregateId()));
+        return signs <= 1 || (own != null && own.attempt.vouchOnce())
+                ? new Origin(own != null ? own.handler : null, outsideType ? DOUBTFUL_RESERVE : Buffer.RESERVE)
+                : Origin.OUTSIDE;
+    }
+
+    /** A task that {@code runAsync} has started continues nothing, and is as likely an outsider's. */
+    private boolean isInContinuation() {
+        return !scheduler.mayBlock()
+                || StackWalker.getInstance()
+                        .walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
+                                .anyMatch(name -> name.startsWith(CONTINUATION_FRAME)
+                                        && !name.startsWith("Async", CONTINUATION_FRAME.length())));
+    }
+
+    private static boolean anyOpen(Routes current) {
+        for (Dispatcher each : current.async) {
+            if (each.hasOpenAttempt()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private @Nullable Open open(Predicate<DomainEvent> event) {
+        return Arrays.stream(routes.get().async)
+                .filter(Dispatcher::hasOpenAttempt)
+                .flatMap(handler -> handler.openAttemptAt(event).map(attempt -> new Open(handler, attempt)).stream())
+                .findFirst()
+                .orElse(null);
+    }
+
+    private record Open(Dispatcher handler, Attempt attempt) {}
+}

@@ -1,0 +1,79 @@
+package io.domainbus.core.support;
+
+import io.domainbus.BusScheduler.Workers;
+import io.domainbus.Registration;
+import io.domainbus.support.CleanThreads;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
+/** Threads and time from the JDK: a timer thread, an event loop for each processor, and pools, all started on demand. */
+public final class JdkScheduler extends RealTimeScheduler {
+    private static final ThreadLocal<Boolean> onLoop = ThreadLocal.withInitial(() -> false);
+
+    private final CleanThreads threads = new CleanThreads();
+    private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, loopThread("timers"));
+    private final List<ExecutorService> loops = IntStream.range(
+                    0, Runtime.getRuntime().availableProcessors())
+            .mapToObj(number -> Executors.newSingleThreadExecutor(loopThread("loop-" + number)))
+            .toList();
+    private final AtomicInteger loopsTaken = new AtomicInteger();
+
+    public JdkScheduler() {
+        timers.setRemoveOnCancelPolicy(true);
+        timers.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        timers.prestartCoreThread(); // keeps the JVM alive
+    }
+
+    private ThreadFactory loopThread(String name) {
+        return loop -> threads.newThread("domainbus-" + name, () -> {
+            onLoop.set(true);
+            loop.run();
+        });
+    }
+
+    @Override
+    public Registration schedule(Duration delay, Runnable task) {
+        try {
+            Future<?> timer =
+                    timers.schedule(() -> runTimer(task), TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
+            return () -> timer.cancel(false);
+        } catch (RejectedExecutionException closed) {
+            return () -> {};
+        }
+    }
+
+    @Override
+    public Executor loop() {
+        return loops.get(Math.floorMod(loopsTaken.getAndIncrement(), loops.size()))::execute;
+    }
+
+    @Override
+    public boolean mayBlock() {
+        return !onLoop.get();
+    }
+
+    @Override
+    protected Workers threads(String name, int size) {
+        AtomicInteger numbers = new AtomicInteger();
+        return workers(
+                task -> threads.newThread(name + "-" + numbers.getAndIncrement(), task)
+                        .start(),
+                () -> {});
+    }
+
+    @Override
+    protected void release() {
+        timers.shutdown();
+        loops.forEach(ExecutorService::shutdown);
+    }
+}

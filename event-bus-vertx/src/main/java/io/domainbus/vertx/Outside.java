@@ -1,0 +1,28 @@
+package io.domainbus.vertx;
+
+import io.domainbus.support.CleanThreads;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+
+/**
+ * Calls Vert.x from outside any context. Vert.x ties what it makes to the verticle that calls it, and a thread that it
+ * starts inherits from the caller's. So each call is made on a new thread that has neither to give.
+ */
+final class Outside {
+    private Outside() {}
+
+    /** Waits for the call, which must not wait for an event loop, and throws what it throws. */
+    static <T> T call(Supplier<T> call) {
+        try {
+            return CompletableFuture.supplyAsync(
+                            call,
+                            task -> new CleanThreads()
+                                    .newThread("domainbus-setup", task)
+                                    .start())
+                    .join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof RuntimeException thrown ? thrown : failure;
+        }
+    }
+}
