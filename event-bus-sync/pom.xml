@@ -24,6 +24,11 @@
 
     <dependency>
       <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-vertx</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
       <artifactId>event-bus-testkit</artifactId>
       <scope>test</scope>
     </dependency>

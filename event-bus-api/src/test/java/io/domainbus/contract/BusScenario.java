@@ -35,7 +35,7 @@ public abstract class BusScenario {
     protected static final RetryPolicy TOMORROW = RetryPolicy.fixed(ofDays(1), 1);
 
     private static final Duration STEP = ofMillis(1);
-    private static final int MOST_STEPS = 25_000;
+    private static final int MOST_STEPS = Integer.getInteger("steps", 25_000);
 
     final BusFixture fixture;
     final BusSettings settings = new BusSettings();

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.domainbus.BusClosedException;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventMetadata;
+import io.domainbus.RetryPolicy;
 import io.domainbus.ShutdownReport;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
@@ -25,6 +26,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -172,6 +174,29 @@ abstract class ContinuationRules extends BusScenario {
         assertThat(requests).isEmpty();
         probe.releaseAll();
         serveUntil(() -> assertThat(probe.completed()).hasSize(10));
+    }
+
+    @Test
+    void whatAFailedAttemptPublishesLateDoesNotMakeLaterFollowUpsPassForAnOutsiders() {
+        SubscriptionOptions options = named("saga").buffer(bounded(1)).retry(RetryPolicy.none());
+        bus().subscribeAsync(OrderEvent.class, options, event -> {
+            if (event instanceof Paid) {
+                return completedFuture(followUps.incrementAndGet());
+            }
+            CompletableFuture<Void> answer = new CompletableFuture<>();
+            CompletionStage<Void> stage = answer.thenCompose(paid -> bus().publishAsync(paid("receipts", 1)));
+            requests.add(() -> answer.complete(null));
+            return event.aggregateId().equals("a") ? CompletableFuture.failedStage(new TimeoutException()) : stage;
+        });
+        publish("a1");
+        idle();
+        requests.remove().run();
+
+        publish("b1");
+        eventually(() -> assertThat(requests).isNotEmpty());
+        requests.remove().run();
+
+        eventually(() -> assertThat(followUps).hasValue(2));
     }
 
     @Test

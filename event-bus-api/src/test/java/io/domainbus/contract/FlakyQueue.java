@@ -11,11 +11,19 @@ import java.util.function.Predicate;
 
 /** An in-memory dead-letter queue whose calls a test can make fail. */
 public class FlakyQueue implements DeadLetterQueue {
-    private final DeadLetterQueue letters = DeadLetterQueue.inMemory();
+    private final DeadLetterQueue letters;
     private final AtomicInteger refusals = new AtomicInteger();
     private volatile Predicate<String> fails = method -> false;
     private volatile String unanswered = "";
     private volatile boolean losesRemovals;
+
+    public FlakyQueue() {
+        this(DeadLetterQueue.inMemory());
+    }
+
+    public FlakyQueue(DeadLetterQueue letters) {
+        this.letters = letters;
+    }
 
     /** Fails each call whose method's name matches. What only an operator reads never fails. */
     public void failWhen(Predicate<String> methods) {

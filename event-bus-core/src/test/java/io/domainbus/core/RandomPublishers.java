@@ -7,7 +7,9 @@ import io.domainbus.BufferFullException;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventBusException;
+import io.domainbus.EventMetadata;
 import io.domainbus.InlineHandlerException;
+import io.domainbus.contract.OrderEvent;
 import io.domainbus.support.Failures;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,9 @@ final class RandomPublishers {
     final Queue<List<DomainEvent>> batches = new ConcurrentLinkedQueue<>();
     final Queue<CompletionStage<?>> stages = new ConcurrentLinkedQueue<>();
 
+    /** Whether a call was refused since its aggregate had used its share. */
+    volatile boolean metShare;
+
     private final EventBus bus;
     private final Consumer<DomainEvent> onSettled;
     private final Map<String, Long> versions = new ConcurrentHashMap<>();
@@ -42,7 +47,7 @@ final class RandomPublishers {
 
     /** Makes one call of any kind, for the aggregates of one publisher. */
     void publishAsOutsider(String publisher, Random random) {
-        List<DomainEvent> batch = Stream.generate(() -> next(publisher + random.nextInt(4) + "-", random))
+        List<DomainEvent> batch = Stream.generate(() -> next(publisher + pickAggregate(random) + "-", random))
                 .limit(random.nextBoolean() ? 1 : random.nextInt(1, 9))
                 .toList();
         batches.add(batch);
@@ -58,8 +63,22 @@ final class RandomPublishers {
         }
     }
 
+    /** Mostly one of four, and now and then one that will have no other event. */
+    private static int pickAggregate(Random random) {
+        return random.nextInt(8) == 0 ? random.nextInt(4, 1_000_000) : random.nextInt(4);
+    }
+
     void publishAsHandler(String aggregateId, Random random) {
         publish(List.of(next(aggregateId, random)));
+    }
+
+    /** The event is of a type that outsiders publish too, and names its cause only half of the time. */
+    CompletionStage<Void> publishAsContinuation(String aggregateId, DomainEvent cause, Random random) {
+        EventMetadata metadata = next(aggregateId, random).metadata();
+        DomainEvent event = new OrderEvent.Paid(random.nextBoolean() ? metadata.causedBy(cause) : metadata, 1);
+        CompletionStage<Void> stage = bus.publishAsync(event);
+        follow(List.of(event), stage);
+        return stage;
     }
 
     /** An inline handler is not told what becomes of its event. */
@@ -74,7 +93,7 @@ final class RandomPublishers {
         } catch (InlineHandlerException acceptedAllTheSame) {
             accepted.addAll(batch);
         } catch (EventBusException refusal) {
-            refused.addAll(batch);
+            refused(batch, refusal);
         }
     }
 
@@ -84,10 +103,17 @@ final class RandomPublishers {
             if (cause == null || cause instanceof InlineHandlerException) {
                 accepted.addAll(batch);
             } else if (cause instanceof BufferFullException) {
-                refused.addAll(batch);
+                refused(batch, cause);
             }
             return null;
         }));
+    }
+
+    private void refused(List<DomainEvent> batch, Throwable reason) {
+        refused.addAll(batch);
+        if (reason.getMessage().contains("share of aggregate")) {
+            metShare = true;
+        }
     }
 
     private DomainEvent next(String aggregateId, Random random) {

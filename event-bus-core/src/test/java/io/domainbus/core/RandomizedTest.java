@@ -12,8 +12,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.BusObserver;
 import io.domainbus.DeadLetter;
+import io.domainbus.DeadLetterQueue;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
+import io.domainbus.InlineHandlerException;
 import io.domainbus.ProcessedEventStore;
 import io.domainbus.RetryPolicy;
 import io.domainbus.ShutdownReport;
@@ -25,33 +27,48 @@ import io.domainbus.contract.BusScenario;
 import io.domainbus.contract.FlakyQueue;
 import io.domainbus.contract.OrderEvent;
 import io.domainbus.contract.OrderEvent.Placed;
-import io.domainbus.core.support.Stages;
+import io.domainbus.support.Failures;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Drives racing publishers, troubled handlers, a failing store and a meddling operator against a model. A seed fixes
+ * Drives racing publishers, troubled handlers with continuations, an aggregate that always fails, a failing store and
+ * a meddling operator against a model. Then the trouble ends, and the letters must heal by themselves. A seed fixes
  * the set-up and each publisher's calls, but not how the threads interleave. {@code -Ddomainbus.seeds=2000} runs more.
  */
 final class RandomizedTest extends BusScenario implements BusObserver {
+
     private static final String WITNESS = "witness";
+    private static final String POISON = "p0-0-";
+
+    /** How often each of the rarer situations came up, over all seeds. */
+    private static final Map<String, Integer> reached = new ConcurrentHashMap<>();
 
     private final HurriedTime scheduler = new HurriedTime();
     private final Map<String, SubscriptionModel> models = new ConcurrentHashMap<>();
@@ -61,25 +78,14 @@ final class RandomizedTest extends BusScenario implements BusObserver {
     private final Map<String, Set<DomainEvent>> owedAtClose = new ConcurrentHashMap<>();
 
     private final List<CompletionStage<ShutdownReport>> reports = new ArrayList<>();
-    private final FlakyQueue queue = new FlakyQueue() {
-        @Override
-        public boolean remove(String subscription, UUID eventId) {
-            List<DeadLetter> before = list(subscription, Integer.MAX_VALUE);
-            boolean found = super.remove(subscription, eventId);
-            before.stream()
-                    .map(DeadLetter::event)
-                    .filter(event -> event.eventId().equals(eventId))
-                    .forEach(models.get(subscription)::removed);
-            return found;
-        }
-    };
-    private final EventBus bus = JdkEventBus.builder()
-            .scheduler(scheduler)
-            .deadLetters(queue)
-            .observer(this)
-            .build();
-    private final RandomPublishers publishers = new RandomPublishers(bus, this::settled);
+
+    private final ExecutorService client = Executors.newFixedThreadPool(2);
+    private final Queue<String> refusedContinuations = new ConcurrentLinkedQueue<>();
+    private FlakyQueue queue;
+    private EventBus bus;
+    private RandomPublishers publishers;
     private Random random;
+    private volatile boolean calm;
 
     RandomizedTest() {
         super(new RealTime());
@@ -93,6 +99,39 @@ final class RandomizedTest extends BusScenario implements BusObserver {
     void stop() {
         await(bus.closeAsync(Duration.ZERO));
         scheduler.close();
+        client.shutdown();
+    }
+
+    @AfterAll
+    static void theSeedsReachedEverySituation() {
+        System.out.println(reached);
+        if (seeds().count() >= 200) { // fewer may miss one by chance
+            assertThat(reached).containsKeys("lone letter healed", "continuation", "share");
+        }
+    }
+
+    private static void reach(String situation) {
+        reached.merge(situation, 1, Integer::sum);
+    }
+
+    private void startBus(int letters) {
+        queue = new FlakyQueue(DeadLetterQueue.inMemory(letters)) {
+            @Override
+            public boolean remove(String subscription, UUID eventId) {
+                Optional<DeadLetter> letter = list(subscription, Integer.MAX_VALUE).stream()
+                        .filter(each -> each.event().eventId().equals(eventId))
+                        .findAny();
+                boolean found = super.remove(subscription, eventId);
+                letter.map(DeadLetter::event).ifPresent(models.get(subscription)::removed);
+                return found;
+            }
+        };
+        bus = JdkEventBus.builder()
+                .scheduler(scheduler)
+                .deadLetters(queue)
+                .observer(this)
+                .build();
+        publishers = new RandomPublishers(bus, this::settled);
     }
 
     @ParameterizedTest(name = "seed {0}")
@@ -100,6 +139,7 @@ final class RandomizedTest extends BusScenario implements BusObserver {
     void nothingIsLostRepeatedOrReordered(int seed) {
         random = new Random(new SplittableRandom(seed).nextLong());
         boolean endsAbruptly = random.nextInt(3) == 0;
+        startBus(oneOf(8, 32, 100_000));
         subscribe(named(WITNESS).buffer(unbounded()), DomainEvent.class, false, 0);
         IntStream.range(0, random.nextInt(1, 5)).forEach(n -> troubled.add(subscribeAtRandom("s" + n)));
         List<CompletableFuture<Void>> threads = IntStream.range(0, random.nextInt(1, 4))
@@ -112,7 +152,7 @@ final class RandomizedTest extends BusScenario implements BusObserver {
             LockSupport.parkNanos(500_000);
         }
         if (!endsAbruptly) {
-            threads.forEach(this::await);
+            letTheLettersHeal(threads);
         }
         reports.add(bus.closeAsync(endsAbruptly ? Duration.ZERO : ofDays(1)));
 
@@ -124,7 +164,45 @@ final class RandomizedTest extends BusScenario implements BusObserver {
         eventually(() -> check(left, endsAbruptly));
     }
 
+    /** Nobody redrives for a subscription that retries. One that does not needs its operator, or its queue stays full. */
+    private void letTheLettersHeal(List<CompletableFuture<Void>> threads) {
+        List<Subscription> open = troubled.stream()
+                .filter(each -> !owedAtClose.containsKey(each.name()))
+                .toList();
+        Map<Boolean, List<Subscription>> byRetrying = open.stream()
+                .collect(Collectors.partitioningBy(
+                        each -> each.options().retry().map(RetryPolicy::retries).orElse(0) > 0));
+        boolean hasLoneLetter = byRetrying.get(true).stream()
+                .flatMap(each -> each.stalled(100).stream())
+                .anyMatch(stall -> stall.state() == StalledAggregate.State.DEAD_LETTERED && stall.waiting() == 0);
+        new RealTime().pass(ofMillis(70)); // a publish timeout, so that calls that wait for a share are refused
+        calm = true;
+        queue.heal();
+        Map<Subscription, CompletableFuture<Void>> redrives = new HashMap<>();
+        eventually(() -> {
+            assertThat(redrives.values()).as("the operator's redrives").allMatch(CompletableFuture::isDone);
+            byRetrying
+                    .get(false)
+                    .forEach(each -> redrives.put(each, each.redriveAll().toCompletableFuture()));
+            assertThat(threads).allMatch(CompletableFuture::isDone);
+            for (Subscription each : open) {
+                assertThat(each.stats().pending() + queue.list(each.name(), 1).size())
+                        .as(() -> each.name() + " " + each.stats() + each.stalled(3))
+                        .isZero();
+            }
+        });
+        if (hasLoneLetter) {
+            reach("lone letter healed");
+        }
+        if (publishers.metShare) {
+            reach("share");
+        }
+    }
+
     private void check(List<Undelivered> left, boolean endedAbruptly) {
+        if (!endedAbruptly && owedAtClose.isEmpty()) {
+            assertThat(refusedContinuations).isEmpty();
+        }
         Set<DomainEvent> accepted = models.get(WITNESS).accountedFor(eventsOf(WITNESS, left));
         assertThat(accepted.containsAll(publishers.accepted))
                 .as("accepted calls arrive")
@@ -203,15 +281,17 @@ final class RandomizedTest extends BusScenario implements BusObserver {
                 model.starts(event);
                 followUp(options, event);
                 CompletableFuture<Void> stage = new CompletableFuture<>();
-                boolean fails = random.nextInt(100) < failurePercent;
+                boolean fails = fails(event, failurePercent);
                 if (options.attemptTimeout().isPresent()) {
                     model.returns(event); // a stage that has timed out may overlap the next call
                 }
-                scheduler.schedule(someWork(), () -> {
+                scheduler.schedule(someWork(), () -> stage.complete(null));
+                return continued(options, event, stage).thenRun(() -> {
                     model.returns(event);
-                    Stages.end(stage, fails ? new IOException() : null);
+                    if (fails) {
+                        throw new CompletionException(new IOException());
+                    }
                 });
-                return stage;
             });
         }
         return bus.subscribe(type, options, event -> {
@@ -219,15 +299,41 @@ final class RandomizedTest extends BusScenario implements BusObserver {
             followUp(options, event);
             LockSupport.parkNanos(someWork().toNanos() / 500);
             model.returns(event);
-            if (random.nextInt(100) < failurePercent) {
+            if (fails(event, failurePercent)) {
                 throw new IOException();
             }
         });
     }
 
+    private boolean fails(DomainEvent event, int percent) {
+        return !calm
+                && (random.nextInt(100) < percent
+                        || (percent > 0 && event.aggregateId().equals(POISON)));
+    }
+
+    /** Now and then publishes from a client's thread. Not under a timeout, whose attempts may overlap. */
+    private CompletionStage<Void> continued(
+            SubscriptionOptions options, DomainEvent cause, CompletionStage<Void> answer) {
+        if (options.attemptTimeout().isPresent() || cause.aggregateId().contains(">") || random.nextInt(3) > 0) {
+            return answer;
+        }
+        String aggregateId = cause.aggregateId() + options.name().orElseThrow() + ">later>";
+        return answer.thenComposeAsync(
+                answered -> publishers
+                        .publishAsContinuation(aggregateId, cause, random)
+                        .handle((done, refusal) -> {
+                            reach("continuation");
+                            if (refusal != null && !(Failures.unwrap(refusal) instanceof InlineHandlerException)) {
+                                refusedContinuations.add(refusal.toString());
+                            }
+                            return null;
+                        }),
+                client);
+    }
+
     /** Mostly nothing, and now and then longer than the attempt timeout. */
     private Duration someWork() {
-        return random.nextInt(40) == 0 ? ofMillis(random.nextInt(2_000)) : Duration.ZERO;
+        return !calm && random.nextInt(40) == 0 ? ofMillis(random.nextInt(2_000)) : Duration.ZERO;
     }
 
     private void followUp(SubscriptionOptions options, DomainEvent cause) {

@@ -7,7 +7,6 @@ import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventHandler;
 import io.domainbus.EventMetadata;
-import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.benchmarks.harness.BusLog;
@@ -23,17 +22,21 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-/** Builds a tree from a change feed through the bus, with handlers that fail, and checks it against a plain loop. */
+/** Builds a tree from a change feed through the bus, with a handler that fails at random and has outages, and checks it against a plain loop. Nobody redrives. */
 @Command(name = "replay", description = "Replays a change feed through a projection whose handler often fails.")
 public final class Replay implements Callable<Integer> {
     private static final int CONCURRENCY = 8;
     private static final int RETRIES = 3;
-    private static final int ROWS_BETWEEN_REDRIVES = 5_000;
+    private static final int OUTAGES = 3;
+    private static final Duration OUTAGE = Duration.ofSeconds(2);
+    private static final Duration PATIENCE = Duration.ofHours(1);
 
     @Parameters(paramLabel = "FILE", description = "A .tsv or .tsv.gz file: commit, time, change, blob, path.")
     private Path file = Path.of("");
@@ -41,10 +44,13 @@ public final class Replay implements Callable<Integer> {
     public Replay() {}
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, InterruptedException {
         List<Change> changes = ChangeFeed.read(file);
         BusLog.discard();
-        Outcome outcome = replay(changes);
+        Outcome outcome;
+        try (EventBus bus = VertxEventBus.create()) {
+            outcome = replay(changes, bus);
+        }
         System.out.printf(
                 Locale.ROOT,
                 "%,d rows, %,d retries, %,d dead letters with %,d parked behind them, %,d paths at the end%nSHA-256 %s%n",
@@ -60,24 +66,21 @@ public final class Replay implements Callable<Integer> {
         return 0;
     }
 
-    static Outcome replay(List<Change> changes) {
-        Projection projection = new Projection();
+    static Outcome replay(List<Change> changes, EventBus bus) throws InterruptedException {
+        Projection projection = new Projection(changes.size());
         Letters letters = new Letters();
-        try (EventBus bus = VertxEventBus.builder().observer(letters).build()) {
-            Subscription subscription = bus.subscribe(
-                    FileChanged.class,
-                    SubscriptionOptions.named("tree")
-                            .concurrency(CONCURRENCY)
-                            .retry(RetryPolicy.fixed(Duration.ofMillis(1), RETRIES)),
-                    projection);
-            for (List<FileChanged> rows : Lists.partition(events(changes), ROWS_BETWEEN_REDRIVES)) {
-                rows.forEach(bus::publish);
-                redriveUntilEmpty(bus, subscription, projection);
-            }
-            projection.verify(changes.size());
-            return new Outcome(
-                    projection.tree, subscription.stats().retries(), letters.dead.sum(), letters.parked.sum());
+        bus.observe(letters);
+        Subscription subscription = bus.subscribe(
+                FileChanged.class, SubscriptionOptions.named("tree").concurrency(CONCURRENCY), projection);
+        for (List<FileChanged> rows : Lists.partition(events(changes), changes.size() / OUTAGES + 1)) {
+            projection.outages.increment();
+            bus.scheduler().schedule(OUTAGE, projection.outages::decrement);
+            rows.forEach(bus::publish);
         }
+        bus.scheduler().await(projection.complete, PATIENCE);
+        bus.whenIdle().toCompletableFuture().join();
+        projection.verify();
+        return new Outcome(projection.tree, subscription.stats().retries(), letters.dead.sum(), letters.parked.sum());
     }
 
     /** One row in 500 fails until its retries are used up, and one in 50 fails once or twice. */
@@ -94,37 +97,32 @@ public final class Replay implements Callable<Integer> {
         return events;
     }
 
-    /** A redrive stops at a parked event that has failures of its own to come, so it can take several. */
-    private static void redriveUntilEmpty(EventBus bus, Subscription subscription, Projection projection) {
-        bus.whenIdle().toCompletableFuture().join();
-        while (bus.deadLetters().size() > 0) {
-            long attemptsBefore = projection.attempts.sum();
-            subscription
-                    .redriveAll()
-                    .exceptionally(stopped -> null)
-                    .thenCompose(done -> bus.whenIdle())
-                    .toCompletableFuture()
-                    .join();
-            if (projection.attempts.sum() == attemptsBefore && bus.deadLetters().size() > 0) {
-                throw new IllegalStateException("A redrive tried none of the dead letters");
-            }
-        }
-    }
-
     record Outcome(Map<String, String> tree, long retries, long deadLetters, long parked) {}
 
     private record FileChanged(EventMetadata metadata, Change change, int failures) implements DomainEvent {}
 
     private static final class Projection implements EventHandler<FileChanged> {
         final Map<String, String> tree = new ConcurrentHashMap<>();
-        final LongAdder attempts = new LongAdder();
+        final LongAdder outages = new LongAdder();
+        final CompletableFuture<Void> complete = new CompletableFuture<>();
+        private final int rows;
+        private final AtomicInteger applied = new AtomicInteger();
         private final Map<UUID, Integer> attemptsByEvent = new ConcurrentHashMap<>();
         private final Map<String, Long> versions = new ConcurrentHashMap<>();
         private final LongAdder outOfOrder = new LongAdder();
 
+        Projection(int rows) {
+            this.rows = rows;
+            if (rows == 0) {
+                complete.complete(null);
+            }
+        }
+
         @Override
         public void handle(FileChanged event) throws IOException {
-            attempts.increment();
+            if (outages.sum() > 0) {
+                throw new IOException("Injected outage");
+            }
             if (attemptsByEvent.merge(event.eventId(), 1, Integer::sum) <= event.failures()) {
                 throw new IOException("Injected failure");
             }
@@ -132,11 +130,13 @@ public final class Replay implements Callable<Integer> {
                 outOfOrder.increment();
             }
             ChangeFeed.apply(event.change(), tree);
+            if (applied.incrementAndGet() == rows) {
+                complete.complete(null);
+            }
         }
 
-        void verify(int rows) {
-            long applied = versions.values().stream().mapToLong(Long::longValue).sum();
-            if (applied != rows || outOfOrder.sum() > 0) {
+        void verify() {
+            if (applied.get() != rows || outOfOrder.sum() > 0) {
                 throw new IllegalStateException(
                         "Applied " + applied + " of " + rows + " rows, " + outOfOrder + " out of order");
             }

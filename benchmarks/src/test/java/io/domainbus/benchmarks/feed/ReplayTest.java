@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import io.domainbus.testkit.TestEventBus;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -22,7 +23,7 @@ class ReplayTest {
     Path folder;
 
     @Test
-    void aFeedEndsAsItsLastRowsSayDespiteRetriesAndDeadLetters() throws IOException {
+    void aFeedEndsAsItsLastRowsSayDespiteFailuresAndOutages() throws Exception {
         StringBuilder rows = new StringBuilder(HEADER);
         for (int commit = 1; commit <= 2_000; commit++) {
             rows.append(commit + "\t0\t" + (commit % 2 == 0 ? "A\tb" + commit : "D\t") + "\treturns\n");
@@ -34,7 +35,7 @@ class ReplayTest {
             out.write(rows.toString().getBytes(UTF_8));
         }
 
-        Replay.Outcome outcome = Replay.replay(ChangeFeed.read(file));
+        Replay.Outcome outcome = Replay.replay(ChangeFeed.read(file), TestEventBus.create());
 
         // printf 'hot\tb2000\nreturns\tb2000\n' | sha256sum
         assertThat(ChangeFeed.sha256(outcome.tree()))

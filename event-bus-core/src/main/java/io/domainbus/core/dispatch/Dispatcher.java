@@ -128,6 +128,11 @@ public final class Dispatcher {
         return crew.attempts.anyOpen();
     }
 
+    /** Returns whether an attempt has failed in the last minute. It takes no lock. */
+    public boolean hasFailedLately() {
+        return retries.hasFailedLately();
+    }
+
     public Optional<Attempt> openAttemptAt(Predicate<DomainEvent> event) {
         return guard.read(() -> crew.attempts.open().stream()
                 .filter(each -> event.test(each.event))

@@ -10,10 +10,13 @@ import java.time.Instant;
 
 /** Judges a failed attempt, and reports it: either the policy allows another, or the event is to be a dead letter. */
 final class Retries {
+    private static final Duration LATELY = Duration.ofMinutes(1);
+
     private final Guard guard;
     private final Lanes lanes;
     private final Setup setup;
     private final RetryPolicy policy;
+    private volatile Instant lastFailure = Instant.MIN;
 
     Retries(Guard guard, Lanes lanes, Setup setup) {
         this.guard = guard;
@@ -26,6 +29,7 @@ final class Retries {
     void failed(Lane lane, Throwable error) {
         Delivery delivery = lane.queue.element();
         int attempts = delivery.attempts;
+        lastFailure = setup.environment().now();
         guard.afterwards(() -> {
             Failure failure = judge(delivery.event, attempts, error);
             guard.updateIfOpen(() -> lanes.failed(lane, failure));
@@ -51,6 +55,10 @@ final class Retries {
                         .formatted(EventNames.describe(event), delay.toMillis(), Failures.summary(error)));
         setup.observers().tell(observer -> observer.onRetry(name, event, error, attempts, delay));
         return new Failure(error, now, true, now.plus(delay));
+    }
+
+    boolean hasFailedLately() {
+        return lastFailure.plus(LATELY).isAfter(setup.environment().now());
     }
 
     private boolean isRetryable(Throwable error) {

@@ -37,8 +37,6 @@ final class Origins {
     /** For types that outsiders publish too, so that a mistake leaves most of the reserve to true follow-ups. */
     private static final int DOUBTFUL_RESERVE = Buffer.RESERVE / 10;
 
-    private static final String CONTINUATION_FRAME = CompletableFuture.class.getName() + "$";
-
     private final BusScheduler scheduler;
     private final SharedThreads threads;
     private final Supplier<Routes> routes;
@@ -63,7 +61,10 @@ final class Origins {
                 && !isInQueuedHandler()
                 && !anyOpen(current)) {
             outsideThread.set(true);
-            outsideTypes.add(event.getClass());
+            // The continuation of an attempt that has timed out or failed may still publish.
+            if (Arrays.stream(current.async).noneMatch(Dispatcher::hasFailedLately)) {
+                outsideTypes.add(event.getClass());
+            }
         }
     }
 
@@ -104,13 +105,15 @@ final class Origins {
                 : Origin.OUTSIDE;
     }
 
-    /** A task that {@code runAsync} has started continues nothing, and is as likely an outsider's. */
     private boolean isInContinuation() {
         return !scheduler.mayBlock()
-                || StackWalker.getInstance()
-                        .walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
-                                .anyMatch(name -> name.startsWith(CONTINUATION_FRAME)
-                                        && !name.startsWith("Async", CONTINUATION_FRAME.length())));
+                || StackWalker.getInstance().walk(frames -> frames.anyMatch(Origins::runsDependent));
+    }
+
+    /** That is how a future runs what depends on it. A task of {@code runAsync} is as likely an outsider's. */
+    private static boolean runsDependent(StackWalker.StackFrame frame) {
+        return frame.getClassName().startsWith(CompletableFuture.class.getName())
+                && frame.getMethodName().equals("tryFire");
     }
 
     private static boolean anyOpen(Routes current) {
