@@ -16,7 +16,9 @@
     <module>event-bus-vertx</module>
     <module>event-bus-testkit</module>
     <module>event-bus-sync</module>
+    <module>event-bus-json</module>
     <module>event-bus-jackson</module>
+    <module>event-bus-jackson3</module>
     <module>event-bus-jdbc</module>
     <module>local-kafka</module>
     <module>event-bus-kafka</module>
@@ -65,7 +67,24 @@
       </dependency>
       <dependency>
         <groupId>io.domainbus</groupId>
+        <artifactId>event-bus-json</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.domainbus</groupId>
+        <artifactId>event-bus-json</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.domainbus</groupId>
         <artifactId>event-bus-jackson</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.domainbus</groupId>
+        <artifactId>event-bus-jackson3</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

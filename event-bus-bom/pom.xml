@@ -34,7 +34,17 @@
       </dependency>
       <dependency>
         <groupId>io.domainbus</groupId>
+        <artifactId>event-bus-json</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.domainbus</groupId>
         <artifactId>event-bus-jackson</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.domainbus</groupId>
+        <artifactId>event-bus-jackson3</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -10,12 +10,12 @@
   </parent>
 
   <artifactId>event-bus-jackson</artifactId>
-  <description>Events as JSON, under names that outlive their classes.</description>
+  <description>Events as JSON, with Jackson 2.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.domainbus</groupId>
-      <artifactId>event-bus-api</artifactId>
+      <artifactId>event-bus-json</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -32,6 +32,12 @@
     <dependency>
       <groupId>com.fasterxml.jackson.module</groupId>
       <artifactId>jackson-module-parameter-names</artifactId>
+    </dependency>
+
+    <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-json</artifactId>
+      <type>test-jar</type>
     </dependency>
   </dependencies>
 </project>

@@ -19,10 +19,6 @@
     </dependency>
     <dependency>
       <groupId>io.domainbus</groupId>
-      <artifactId>event-bus-jackson</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.domainbus</groupId>
       <artifactId>event-bus-sync</artifactId>
       <optional>true</optional>
     </dependency>
@@ -46,6 +42,16 @@
     <dependency>
       <groupId>io.domainbus</groupId>
       <artifactId>event-bus-vertx</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-jackson</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-jackson3</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -31,6 +31,16 @@
     </dependency>
     <dependency>
       <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-jackson</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-jackson3</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
       <artifactId>event-bus-jdbc</artifactId>
       <scope>test</scope>
     </dependency>

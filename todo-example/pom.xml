@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-jackson</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
       <artifactId>event-bus-jdbc</artifactId>
     </dependency>
     <dependency>

@@ -4,11 +4,14 @@ module io.domainbus {
     requires static org.jspecify;
 
     exports io.domainbus;
+    exports io.domainbus.spi;
     exports io.domainbus.support to
             io.domainbus.vertx,
             io.domainbus.testkit,
             io.domainbus.sync,
+            io.domainbus.json,
             io.domainbus.jackson,
+            io.domainbus.jackson3,
             io.domainbus.jdbc,
             io.domainbus.kafka;
 }

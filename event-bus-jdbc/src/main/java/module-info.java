@@ -2,7 +2,6 @@
 module io.domainbus.jdbc {
     requires transitive io.domainbus;
     requires transitive java.sql;
-    requires io.domainbus.jackson;
     requires org.slf4j;
     requires static io.domainbus.sync;
     requires static org.jspecify;

@@ -6,4 +6,7 @@ module io.domainbus.sync {
     requires static com.google.errorprone.annotations;
 
     exports io.domainbus.sync;
+
+    provides io.domainbus.spi.LibraryEvents with
+            io.domainbus.sync.provider.SyncEvents;
 }

@@ -3,9 +3,9 @@ package io.domainbus;
 /** The port that turns events into names and bytes, and back. Safe to use from any thread. */
 public interface EventCodec {
     /**
-     * Encodes an event.
+     * Encodes an event, so that {@link #decode} gives it back with the same values.
      *
-     * @throws IllegalArgumentException if its type is not registered, it cannot be encoded, or it is too large
+     * @throws IllegalArgumentException if its type is not registered, it would come back changed, or it is too large
      */
     EncodedEvent encode(DomainEvent event);
 
@@ -17,4 +17,15 @@ public interface EventCodec {
 
     /** Returns the media type of the bytes. */
     String contentType();
+
+    /**
+     * Returns the codec for what is stored beside events, such as a sync's entities and checkpoints. It writes JSON with
+     * its library's standard settings, whatever has been adjusted for events.
+     *
+     * @throws UnsupportedOperationException unless the codec overrides this
+     */
+    default ValueCodec values() {
+        throw new UnsupportedOperationException(getClass().getName() + " stores only events. To keep a sync beside them,"
+                + " override its values() to return JacksonValueCodec.standard() or Jackson3ValueCodec.standard().");
+    }
 }

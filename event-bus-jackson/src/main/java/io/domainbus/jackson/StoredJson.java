@@ -10,18 +10,20 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.jsontype.BasicPolymorphicTypeValidator;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.fasterxml.jackson.module.paramnames.ParameterNamesModule;
+import java.util.LinkedHashSet;
+import java.util.Set;
 
-/** The Jackson settings for what Domainbus stores: events, and the entities of a synced collection. */
+/** The Jackson 2 settings for what Domainbus stores: events, and the entities of a synced collection. */
 public final class StoredJson {
     private StoredJson() {}
 
     /**
-     * Returns a new builder whose mapper reads back what it wrote. It stores an object's fields, whatever its accessors
-     * are called; writes times as ISO 8601 with their offset and zone; ignores unknown fields; and loads no class that
-     * a document names.
+     * Returns a new builder. Its mapper stores an object's fields, whatever its accessors are called; writes times as
+     * ISO 8601 with their offset and zone; ignores unknown fields; and loads no class that a document names.
      */
     public static JsonMapper.Builder builder() {
         StreamReadConstraints anyTextThatWasWritten = StreamReadConstraints.builder()
@@ -32,6 +34,7 @@ public final class StoredJson {
                         .streamReadConstraints(anyTextThatWasWritten)
                         .build())
                 .addModules(new JavaTimeModule(), new Jdk8Module(), new ParameterNamesModule())
+                .addModule(new SimpleModule("SetsKeepTheirOrder").addAbstractTypeMapping(Set.class, LinkedHashSet.class))
                 .visibility(PropertyAccessor.FIELD, Visibility.ANY)
                 .polymorphicTypeValidator(
                         BasicPolymorphicTypeValidator.builder().build())

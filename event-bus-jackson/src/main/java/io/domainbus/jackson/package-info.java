@@ -1,4 +1,4 @@
-/** Events as JSON, under names that outlive their classes. Start at {@link io.domainbus.jackson.JacksonEventCodec}. */
+/** Events as JSON, with Jackson 2. Start at {@link io.domainbus.jackson.JacksonEventCodec}. */
 @NullMarked
 package io.domainbus.jackson;
 

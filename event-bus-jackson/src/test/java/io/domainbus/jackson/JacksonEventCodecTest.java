@@ -1,267 +1,57 @@
 package io.domainbus.jackson;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.domainbus.DomainEvent;
-import io.domainbus.EncodedEvent;
 import io.domainbus.EventCodec;
-import io.domainbus.EventMetadata;
-import io.domainbus.EventName;
-import io.domainbus.UndecodableEvent;
-import java.math.BigDecimal;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.ZonedDateTime;
-import java.util.ArrayList;
+import io.domainbus.json.CodecContract;
+import io.domainbus.json.Codecs;
+import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import java.util.function.UnaryOperator;
 
-class JacksonEventCodecTest {
-    sealed interface TodoEvent extends DomainEvent {}
-
-    sealed interface Ending extends TodoEvent {}
-
-    @EventName(
-            value = "todo.created",
-            formerly = {"todo.added", "todo.v1"})
-    record Created(EventMetadata metadata, String title) implements TodoEvent {}
-
-    @EventName("todo.completed")
-    record Completed(EventMetadata metadata) implements Ending {}
-
-    @EventName("priced")
-    record Priced(EventMetadata metadata, BigDecimal price, int count) implements DomainEvent {}
-
-    private final EventMetadata metadata = EventMetadata.of("todo-1", 3).withTriggeredBy("ann");
-    private final JacksonEventCodec codec = JacksonEventCodec.of(TodoEvent.class, Priced.class);
-
-    @Test
-    void storesTheFieldsAloneUnderTheEventName() {
-        assertThat(codec.encode(new Created(metadata, "Milk")))
-                .isEqualTo(stored("todo.created", "{\"title\":\"Milk\"}"));
+class JacksonEventCodecTest extends CodecContract implements Codecs {
+    @Override
+    protected Codecs codecs() {
+        return this;
     }
 
-    @Test
-    void aSealedTypeBringsItsSubtypesAtAnyDepth() {
-        assertRoundTrip(codec, new Completed(metadata));
+    @Override
+    @SuppressWarnings("unchecked")
+    public EventCodec of(List<Class<? extends DomainEvent>> types) {
+        return JacksonEventCodec.of(types.toArray(Class[]::new));
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"", "nul\0", "😀", "lone \uD83D half", "\"\\\n"})
-    void anyTextSurvives(String title) {
-        assertRoundTrip(codec, new Created(metadata, title));
-    }
-
-    @EventName("rich")
-    record Rich(
-            EventMetadata metadata,
-            Instant at,
-            OffsetDateTime offset,
-            ZonedDateTime zoned,
-            Duration took,
-            BigDecimal price,
-            double zero,
-            Optional<String> note,
-            Map<String, List<Long>> counts,
-            Created inner)
-            implements DomainEvent {}
-
-    @Test
-    void timesNumbersOptionalsAndNestedEventsSurviveExactly() {
-        Rich rich = new Rich(
-                metadata,
-                Instant.parse("2027-01-01T10:00:00.123456789Z"),
-                OffsetDateTime.parse("2027-01-01T10:00+05:30"),
-                ZonedDateTime.parse("2027-07-01T10:00+02:00[Europe/Paris]"),
-                Duration.ofNanos(1),
-                new BigDecimal("12345678901234567890.10"),
-                -0.0,
-                Optional.empty(),
-                Map.of("k".repeat(60_000), List.of(Long.MAX_VALUE), "none", List.of()),
-                new Created(EventMetadata.of("other", 1), "inner"));
-
-        assertRoundTrip(JacksonEventCodec.of(Rich.class), rich);
-    }
-
-    @EventName("plain")
-    static final class Plain implements DomainEvent {
-        private final EventMetadata metadata;
-        private final String title;
-
-        public Plain(EventMetadata metadata, String title) {
-            this.metadata = metadata;
-            this.title = title;
-        }
-
-        @Override
-        public EventMetadata metadata() {
-            return metadata;
-        }
-    }
-
-    @Test
-    void aClassWithoutGettersKeepsItsFields() {
-        JacksonEventCodec plain = JacksonEventCodec.of(Plain.class);
-
-        Plain decoded = (Plain) plain.decode(plain.encode(new Plain(metadata, "Milk")));
-
-        assertThat(decoded.title).isEqualTo("Milk");
-        assertThat(decoded.metadata()).isEqualTo(metadata);
-    }
-
-    @Test
-    void formerNamesDecodeAndUnknownFieldsAreIgnored() {
-        assertThat(codec.decode(stored("todo.added", "{\"colour\":[1],\"title\":\"Milk\"}")))
-                .isEqualTo(new Created(metadata, "Milk"));
-        assertThat(codec.knows("todo.added")).isTrue();
-        assertThat(codec.knows(Created.class.getName())).isFalse();
-    }
-
-    @Test
-    void anEventThatIsPassedOnKeepsTheFieldsThatThisCodeDoesNotKnow() {
-        for (String data : List.of("{\"colour\":1,\"title\":\"Milk\"}", "{\"title\":\"Milk\",\"size\":{}}")) {
-            assertThat(codec.encode(codec.decode(stored("todo.created", data))))
-                    .isEqualTo(stored("todo.created", data));
-        }
-    }
-
-    @Test
-    void upcastersRewriteOnlyTheirNameInOrder() {
-        EventCodec upcasting = codec.withUpcaster("todo.v1", json -> json.set("title", json.remove("text")))
-                .withUpcaster(
-                        "todo.v1", json -> json.put("title", json.get("title").asText() + "!"));
-
-        assertThat(upcasting.decode(stored("todo.v1", "{\"text\":\"Milk\"}")))
-                .isEqualTo(new Created(metadata, "Milk!"));
-        assertRoundTrip(upcasting, new Created(metadata, "Milk"));
-    }
-
-    @Test
-    void anUpcasterLeavesNumbersExact() {
-        assertRoundTrip(
-                codec.withUpcaster("priced", json -> {}),
-                new Priced(metadata, new BigDecimal("0.12345678901234567890"), 1));
-    }
-
-    @Test
-    void anUpcasterThatThrowsMakesTheEventUndecodable() {
-        EventCodec broken = codec.withUpcaster("todo.v1", json -> {
-            throw new IllegalStateException("no such shape");
+    @Override
+    public EventCodec upcasting(EventCodec codec, String name, UnaryOperator<String> edit) {
+        return ((JacksonEventCodec) codec).withUpcaster(name, json -> {
+            String edited = edit.apply(json.toString());
+            if (!edited.equals(json.toString())) {
+                json.removeAll().setAll(parse(edited));
+            }
         });
-
-        assertThat(broken.decode(stored("todo.v1", "{}")))
-                .isEqualTo(new UndecodableEvent(stored("todo.v1", "{}"), "no such shape"));
     }
 
-    @Test
-    void anUpcasterOfAnUnknownNameIsRefused() {
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> codec.withUpcaster("todo.v0", json -> {}))
-                .withMessageContaining("todo.v0");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"", "null", "[]", "{\"count\":", "{\"count\":\"x\"}", "{\"count\":1.5}", "{} {}", "\0\1"})
-    void badDataIsKeptWithItsBytesAndTheReason(String data) {
-        DomainEvent decoded = codec.decode(stored("priced", data));
-
-        assertThat(decoded)
-                .isInstanceOfSatisfying(
-                        UndecodableEvent.class,
-                        event -> assertThat(event.reason()).isNotBlank());
-        assertThat(codec.encode(decoded)).isEqualTo(stored("priced", data));
-    }
-
-    @Test
-    void anUnknownNameIsUndecodable() {
-        assertThat(((UndecodableEvent) codec.decode(stored("java.lang.Thread", "{}"))).reason())
-                .contains("no registered type", "java.lang.Thread");
-    }
-
-    record Nameless(EventMetadata metadata) implements DomainEvent {}
-
-    @EventName("todo.added")
-    record Clash(EventMetadata metadata) implements DomainEvent {}
-
-    @Test
-    void eachTypeNeedsANameOfItsOwn() {
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> JacksonEventCodec.of(Nameless.class))
-                .withMessageContainingAll("Nameless", "@EventName");
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> JacksonEventCodec.of(TodoEvent.class, Clash.class))
-                .withMessageContainingAll("todo.added", "Created", "Clash");
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> JacksonEventCodec.of(DomainEvent.class))
-                .withMessageContaining("not sealed");
-        assertRoundTrip(JacksonEventCodec.of(TodoEvent.class, Created.class), new Created(metadata, "listed twice"));
-    }
-
-    @Test
-    void anUnregisteredTypeIsRefused() {
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> codec.encode(new Clash(metadata)))
-                .withMessageContainingAll("Clash", "not registered");
-    }
-
-    @Test
-    void anEventOverOneMegabyteIsRefused() {
-        assertRoundTrip(codec, new Created(metadata, "x".repeat(999_000)));
-        for (DomainEvent large : List.of(
-                new Created(metadata, "é".repeat(500_000)),
-                new Completed(EventMetadata.of("x".repeat(1_000_000), 1)))) {
-            assertThatIllegalArgumentException()
-                    .isThrownBy(() -> codec.encode(large))
-                    .withMessageContaining("1 MB");
-        }
-    }
-
-    @EventName("vague")
-    record Vague(EventMetadata metadata, Runnable task) implements DomainEvent {}
-
-    @EventName("by-class")
-    record ByClass(
-            EventMetadata metadata,
-            @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS) Object value) implements DomainEvent {}
-
-    @Test
-    void anEventThatCouldNotBeReadBackIsRefused() {
-        EventCodec strict = JacksonEventCodec.of(Vague.class, ByClass.class);
-
-        for (DomainEvent event : List.of(new Vague(metadata, () -> {}), new ByClass(metadata, new ArrayList<>()))) {
-            assertThatIllegalArgumentException()
-                    .isThrownBy(() -> strict.encode(event))
-                    .withMessageContaining("cannot be encoded");
-        }
-        assertThat(strict.decode(stored("by-class", "{\"value\":[\"java.util.ArrayList\",[]]}")))
-                .isInstanceOf(UndecodableEvent.class);
-    }
-
-    @EventName("due")
-    record Due(EventMetadata metadata, int inDays) implements DomainEvent {}
-
-    @Test
-    void theMapperCanBeAdjusted() {
-        EventCodec snake = JacksonEventCodec.of(Due.class)
+    @Override
+    public EventCodec inSnakeCase(EventCodec codec) {
+        return ((JacksonEventCodec) codec)
                 .withMapper(mapper -> mapper.propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE));
-
-        assertThat(snake.encode(new Due(metadata, 2))).isEqualTo(stored("due", "{\"in_days\":2}"));
     }
 
-    private EncodedEvent stored(String name, String data) {
-        return new EncodedEvent(metadata, name, data.getBytes(UTF_8));
+    @Override
+    public EventCodec writingNumbers(EventCodec codec) {
+        return ((JacksonEventCodec) codec)
+                .withMapper(mapper -> mapper.enable(
+                        SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.WRITE_ENUMS_USING_INDEX));
     }
 
-    private static void assertRoundTrip(EventCodec codec, DomainEvent event) {
-        assertThat(codec.decode(codec.encode(event))).isEqualTo(event);
+    private static ObjectNode parse(String json) {
+        try {
+            return StoredJson.builder().build().readValue(json, ObjectNode.class);
+        } catch (JsonProcessingException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 }

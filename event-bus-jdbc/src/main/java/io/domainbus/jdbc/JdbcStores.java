@@ -23,12 +23,14 @@ public final class JdbcStores {
     public static final String DEFAULT_TABLE_PREFIX = "domainbus_";
 
     private final Database database;
+    private final EventCodec codec;
     private final Outbox outbox;
     private final DurableDeadLetterQueue deadLetters;
     private final ProcessedMarks marks;
 
     private JdbcStores(Database database, EventCodec codec, Builder settings) {
         this.database = database;
+        this.codec = codec;
         this.outbox = new Outbox(
                 database, codec, new RelaySettings(settings.pollInterval, settings.maxInFlight, settings.leaseLength));
         this.deadLetters = new JdbcDeadLetterQueue(database, codec, settings.requestTimeout, settings.leaseLength);
@@ -105,6 +107,10 @@ public final class JdbcStores {
             });
             marks.sweepIfDue();
         });
+    }
+
+    EventCodec codec() {
+        return codec;
     }
 
     Database database() {

@@ -1,7 +1,7 @@
 package io.domainbus.jdbc;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.domainbus.jackson.StoredJson;
+import io.domainbus.EventCodec;
+import io.domainbus.ValueCodec;
 import io.domainbus.support.Checks;
 import io.domainbus.sync.PartitionId;
 import io.domainbus.sync.StoredPartition;
@@ -10,34 +10,37 @@ import java.util.List;
 
 /**
  * Keeps a sync's rows, checkpoints and unsettled events in the stores' database, each commit in one transaction. Values
- * are stored as JSON. Needs {@code event-bus-sync}. Safe to use from any thread; a call that reaches the database
- * blocks, and throws {@link StoreException} if the database fails.
+ * are stored as JSON, and one that would not come back unchanged is refused. Needs {@code event-bus-sync}. Safe to use
+ * from any thread; a call that reaches the database blocks, and throws {@link StoreException} if the database fails.
  *
  * <p>An event is kept until it is settled, and a dead letter is. So give the bus {@link JdbcStores#deadLetters()}, unless
  * its handlers only keep state that they rebuild at each start.
  */
 public final class JdbcSyncStore implements SyncStore {
     private final Database database;
-    private final ObjectMapper values;
+    private final SyncJson json;
+    private final ValueCodec values;
 
-    private JdbcSyncStore(Database database, ObjectMapper values) {
+    private JdbcSyncStore(Database database, SyncJson json, ValueCodec values) {
         this.database = database;
+        this.json = json;
         this.values = values;
     }
 
-    /** Returns a store that maps values as {@link StoredJson} does. */
+    /** Returns a store that maps values with {@link EventCodec#values()} of the stores' codec. */
     public static JdbcSyncStore of(JdbcStores stores) {
-        return of(stores, SyncJson.MAPPER);
+        return of(stores, Checks.notNull(stores, "stores").codec().values());
     }
 
-    /** Returns a store that maps values with the given mapper, which must read back what it writes. */
-    public static JdbcSyncStore of(JdbcStores stores, ObjectMapper values) {
-        return new JdbcSyncStore(Checks.notNull(stores, "stores").database(), Checks.notNull(values, "mapper"));
+    /** Returns a store that maps values with the given codec, such as {@code JacksonValueCodec.of(mapper)}. */
+    public static JdbcSyncStore of(JdbcStores stores, ValueCodec values) {
+        SyncJson json = new SyncJson(Checks.notNull(stores, "stores").codec().values());
+        return new JdbcSyncStore(stores.database(), json, Checks.notNull(values, "values"));
     }
 
     @Override
     public <T> StoredPartition<T> partition(PartitionId id, Class<T> type) {
-        return new SyncPartition<>(database, id, new SyncJson.Values<>(values, type));
+        return new SyncPartition<>(database, id, json, values, type);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.domainbus.jdbc;
 
+import io.domainbus.ValueCodec;
 import io.domainbus.sync.BatchApplied;
 import io.domainbus.sync.Checkpoint;
 import io.domainbus.sync.Commit;
@@ -31,23 +32,36 @@ final class SyncPartition<T> implements StoredPartition<T> {
     private final Database database;
     private final PartitionId id;
     private final String key;
-    private final SyncJson.Values<T> values;
+    private final SyncJson json;
+    private final ValueCodec values;
+    private final Class<T> type;
 
-    SyncPartition(Database database, PartitionId id, SyncJson.Values<T> values) {
+    SyncPartition(Database database, PartitionId id, SyncJson json, ValueCodec values, Class<T> type) {
         this.database = database;
         this.id = id;
         this.key = StoredText.key(id.aggregateId());
+        this.json = json;
         this.values = values;
+        this.type = type;
     }
 
     @Override
     public Object encode(T value) {
-        return StoredText.escape(values.write(value));
+        return StoredText.escape(values.encode(type, value));
     }
 
     @Override
     public T decode(Object stored) {
-        return values.read(StoredText.unescape((String) stored));
+        try {
+            return values.decode(type, StoredText.unescape((String) stored));
+        } catch (IllegalArgumentException unreadable) {
+            throw new StoreException("Cannot read a value of '" + id + "'", unreadable);
+        }
+    }
+
+    @Override
+    public boolean same(Object stored, Object other) {
+        return values.same(type, StoredText.unescape((String) stored), StoredText.unescape((String) other));
     }
 
     @Override
@@ -58,7 +72,7 @@ final class SyncPartition<T> implements StoredPartition<T> {
                                 row.getLong("revision"),
                                 row.getLong("event_version"),
                                 row.getLong("size"),
-                                SyncJson.readState(Sql.text(row, "state"))),
+                                json.readState(Sql.text(row, "state"))),
                         key))
                 .orElse(Checkpoint.NONE);
     }
@@ -103,7 +117,7 @@ final class SyncPartition<T> implements StoredPartition<T> {
     public List<BatchApplied> unsettled() {
         return database.read(sql -> sql.list(
                 "SELECT event FROM {prefix}sync_events WHERE " + OF_PARTITION + " ORDER BY version",
-                row -> SyncJson.EVENTS.read(Sql.text(row, "event")),
+                row -> json.readEvent(Sql.text(row, "event")),
                 key));
     }
 
@@ -121,7 +135,7 @@ final class SyncPartition<T> implements StoredPartition<T> {
 
     /** Stores the checkpoint, and returns the partition's number, unless the stored revision is not the one before. */
     private Optional<Long> advance(Sql sql, Checkpoint next) throws SQLException {
-        String state = SyncJson.write(next.state());
+        String state = json.write(next.state());
         Sql.Reader<Long> number = row -> row.getLong(1);
         if (next.revision() == 1) {
             return sql.one("""
@@ -137,14 +151,14 @@ final class SyncPartition<T> implements StoredPartition<T> {
         return sql.update("DELETE FROM {prefix}sync_events WHERE " + OF_PARTITION + " AND version <= ?", key, settled);
     }
 
-    private static void addEvents(Sql sql, long partition, List<BatchApplied> events) throws SQLException {
+    private void addEvents(Sql sql, long partition, List<BatchApplied> events) throws SQLException {
         if (events.isEmpty()) {
             return;
         }
         try (var insert =
                 sql.prepare("INSERT INTO {prefix}sync_events (partition_id, version, event) VALUES (?, ?, ?)")) {
             for (BatchApplied event : events) {
-                Sql.bind(insert, partition, event.aggregateVersion(), SyncJson.EVENTS.write(event))
+                Sql.bind(insert, partition, event.aggregateVersion(), json.write(event))
                         .addBatch();
             }
             insert.executeBatch();

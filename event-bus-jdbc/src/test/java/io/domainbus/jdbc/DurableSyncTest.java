@@ -8,6 +8,7 @@ import io.domainbus.DeadLetter;
 import io.domainbus.EventBus;
 import io.domainbus.RetryPolicy;
 import io.domainbus.SubscriptionOptions;
+import io.domainbus.jackson.JacksonValueCodec;
 import io.domainbus.jackson.StoredJson;
 import io.domainbus.sync.BatchApplied;
 import io.domainbus.sync.FakeBackend;
@@ -151,9 +152,9 @@ class DurableSyncTest extends DatabaseTest {
     void valuesCanHaveAMapperOfTheirOwn() {
         SyncStore snakeCase = JdbcSyncStore.of(
                 stores(),
-                StoredJson.builder()
+                JacksonValueCodec.of(StoredJson.builder()
                         .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-                        .build());
+                        .build()));
 
         syncItem(snakeCase, Settings.class, new Settings("dark", Set.of()));
 

@@ -103,10 +103,9 @@ final class Merge<T> {
         return (direction == Direction.FORWARD || reloaded) && !isSame(row.value(), current.value());
     }
 
-    /** Equal values can be encoded differently: a set's order, say. */
     private boolean isSame(Object offered, Object stored) {
         try {
-            return offered.equals(stored) || Objects.deepEquals(store.decode(offered), store.decode(stored));
+            return store.same(offered, stored);
         } catch (RuntimeException noLongerOfThisType) {
             return false;
         }

@@ -2,6 +2,7 @@ package io.domainbus.sync;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One partition of a {@link SyncStore}. Safe to use from any thread. Rows are ordered by id, in an order that the store picks. */
@@ -11,6 +12,11 @@ public interface StoredPartition<T> {
 
     /** Reverses {@link #encode}, or throws if what is stored is no longer of this type. */
     T decode(Object stored);
+
+    /** Returns whether two results of {@link #encode} stand for the same value. They may differ in a set's order, say. */
+    default boolean same(Object stored, Object other) {
+        return stored.equals(other) || Objects.deepEquals(decode(stored), decode(other));
+    }
 
     /** Returns the latest checkpoint, or {@link Checkpoint#NONE}. */
     Checkpoint checkpoint();

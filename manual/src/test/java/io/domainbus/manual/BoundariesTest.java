@@ -21,9 +21,11 @@ class BoundariesTest {
     io.domainbus.support   | io.domainbus
     io.domainbus.vertx..   | io.vertx.. io.netty.. io.micrometer.. org.slf4j..
     io.domainbus.testkit.. | io.domainbus.vertx org.assertj.. org.junit.. org.slf4j..
-    io.domainbus.sync..    | org.slf4j..
-    io.domainbus.jackson.. | com.fasterxml.jackson..
-    io.domainbus.jdbc..    | io.domainbus.jackson io.domainbus.sync com.fasterxml.jackson.. org.slf4j..
+    io.domainbus.sync..    | io.domainbus.spi org.slf4j..
+    io.domainbus.json..    | io.domainbus.spi
+    io.domainbus.jackson.. | io.domainbus.json com.fasterxml.jackson..
+    io.domainbus.jackson3  | io.domainbus.json com.fasterxml.jackson.annotation tools.jackson..
+    io.domainbus.jdbc..    | io.domainbus.sync org.slf4j..
     io.domainbus.kafka..   | org.apache.kafka.. org.slf4j..
     """)
     void aLibraryUsesOnlyTheApiAndWhatItAdapts(String library, String others) {

@@ -1,6 +1,7 @@
-package io.domainbus.jackson;
+package io.domainbus.json;
 
 import io.domainbus.EventName;
+import io.domainbus.spi.LibraryEvents;
 import io.domainbus.support.Checks;
 import io.domainbus.support.Text;
 import java.lang.reflect.Modifier;
@@ -8,27 +9,30 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The registered event classes, and the names that they are stored under. Immutable. */
 final class EventTypes {
-    /** The library's own events, known whenever their module is present: they reach outboxes and dead-letter queues. */
-    private static final List<String> BUILT_IN =
-            List.of("io.domainbus.sync.BatchApplied", "io.domainbus.sync.SyncFailed");
-
     private final Map<Class<?>, String> names = new HashMap<>();
     private final Map<String, Class<?>> classes = new HashMap<>();
 
     EventTypes(List<Class<?>> roots) {
         roots.forEach(this::register);
-        BUILT_IN.forEach(this::registerIfPresent);
+        ServiceLoader.load(LibraryEvents.class, EventTypes.class.getClassLoader())
+                .forEach(library -> library.types().forEach(this::register));
+    }
+
+    Set<Class<?>> all() {
+        return names.keySet();
     }
 
     String nameOf(Class<?> type) {
         String name = names.get(type);
         if (name == null) {
             throw new IllegalArgumentException(type.getName()
-                    + " is not registered with the codec. Give it an @EventName and pass it to JacksonEventCodec.of.");
+                    + " is not registered with the codec. Give it an @EventName and pass it to the codec's of(…).");
         }
         return name;
     }
@@ -65,14 +69,6 @@ final class EventTypes {
         if (other != null && other != type) {
             throw new IllegalArgumentException("The event name '%s' belongs to both %s and %s"
                     .formatted(Text.line(name), other.getName(), type.getName()));
-        }
-    }
-
-    private void registerIfPresent(String className) {
-        try {
-            register(Class.forName(className));
-        } catch (ClassNotFoundException absent) {
-            // The application does not use that module.
         }
     }
 }

@@ -1,0 +1,73 @@
+package io.domainbus.json;
+
+import java.lang.reflect.Field;
+import java.util.Date;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a value and the copy that was read from its JSON differ. It names classes and map keys, but no values.
+ *
+ * @param path as in {@code .lines[2].sku}
+ */
+record Difference(String path, String problem, String fix) {
+    private static final String FIX_FIELD =
+            "A getter, constructor, serializer or annotation changes it or leaves it out."
+                    + " Rename such a getter, make such a change before you build the value, or declare the field transient.";
+
+    static Difference inValue(Object value) {
+        String fix = value instanceof Date
+                ? "JSON keeps only the milliseconds of a Date or Timestamp. Use a java.time type, such as Instant."
+                : FIX_FIELD;
+        return new Difference("", "would come back as another value", fix);
+    }
+
+    static Difference inClass(@Nullable Object value, @Nullable Object copy) {
+        String problem = "is %s and would come back as %s".formatted(classOf(value), classOf(copy));
+        if (value == null || copy == null) {
+            return new Difference("", problem, copy instanceof Optional ? "Use Optional.empty()." : FIX_FIELD);
+        }
+        return new Difference(
+                "",
+                problem,
+                copy.getClass().isInstance(value)
+                        ? "JSON does not tell a subclass or proxy from its base. Copy the values into a record, declare the"
+                                + " field with its own class, or give the base @JsonTypeInfo(use = NAME) and @JsonSubTypes."
+                        : "JSON does not say which class a value has. Declare the field with the value's own type, not as"
+                                + " Object or a type variable, or put text there.");
+    }
+
+    static Difference inKeys() {
+        return new Difference(
+                "",
+                "would come back with other keys",
+                "JSON keys are text. Declare them as a String, number, enum or UUID, or give their class a @JsonValue"
+                        + " and a @JsonCreator.");
+    }
+
+    static Difference inSize() {
+        return new Difference(
+                "",
+                "would come back with another number of elements",
+                "Use a List if elements may be equal, and leave its contents alone in getters and constructors.");
+    }
+
+    static Difference inOrder() {
+        return new Difference(
+                "",
+                "would come back in another order",
+                "A comparator is not stored. Declare the field as a List, Set or Map, which keep their order.");
+    }
+
+    Difference within(Field field) {
+        return within("." + field.getName());
+    }
+
+    Difference within(String step) {
+        return new Difference(step + path, problem, fix);
+    }
+
+    private static String classOf(@Nullable Object value) {
+        return value == null ? "null" : "a " + value.getClass().getTypeName();
+    }
+}

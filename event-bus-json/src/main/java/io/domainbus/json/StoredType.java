@@ -1,0 +1,169 @@
+package io.domainbus.json;
+
+import io.domainbus.support.Text;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Writes and reads the values of one class, and throws a {@link Refusal} rather than change one. Thread-safe. */
+final class StoredType {
+    /** Stored JSON, in the form that an event's or a value's takes. */
+    interface Document {
+        @Nullable
+        Object readWith(Binding.Reader reader) throws IOException;
+
+        /** Returns whether writing the value gives this very JSON. */
+        boolean isWrittenBy(Binding.Writer writer, Object value) throws IOException;
+    }
+
+    interface Writing<D> {
+        D with(Binding.Writer writer) throws IOException;
+    }
+
+    /** @param whole whether the value is known to write all that it was read from */
+    record Read(Object value, boolean whole) {}
+
+    private static final int MAX_PATH = 120;
+
+    private final Class<?> type;
+    private final Binding binding;
+    private final Comparison comparison;
+    private final Binding.Writer writer;
+    private final Binding.Reader reader;
+    private final Binding.Reader strictReader;
+    private final Optional<Plain.Test> plain;
+
+    /** A plain type is first read strictly, unless it has turned out to write more than it reads. Only saves time. */
+    private volatile boolean triesStrictly;
+
+    StoredType(Class<?> type, Binding binding, Comparison comparison) {
+        this.type = type;
+        this.binding = binding;
+        this.comparison = comparison;
+        binding.generation().requireUnderstoodThroughout(type);
+        this.writer = binding.writer(type);
+        this.reader = binding.reader(type);
+        this.strictReader = binding.strictReader(type);
+        this.plain = Plain.of(type, binding, comparison);
+        this.triesStrictly = plain.isPresent();
+    }
+
+    <D> D write(Writing<D> writing) {
+        try {
+            return writing.with(writer);
+        } catch (IOException | RuntimeException failure) {
+            throw explain(failure, "cannot be written", "Put only data there, such as a record of the values needed.");
+        }
+    }
+
+    /** Returns whether the value is known to come back unchanged, without a trial. */
+    boolean isPlain(Object value) {
+        return plain.isPresent() && plain.get().passes(value);
+    }
+
+    /** Refuses the value unless the JSON that was just written for it reads back the same. */
+    void verify(Object value, Document written) {
+        Object copy;
+        try {
+            copy = written.readWith(reader);
+        } catch (IOException | RuntimeException failure) {
+            throw explain(failure, "could not be read back", fixFor(binding.faultOf(failure)));
+        }
+        Difference difference = comparison.between(value, copy);
+        if (difference != null) {
+            throw new Refusal("%s %s. %s".formatted(place(difference.path()), difference.problem(), difference.fix()));
+        }
+    }
+
+    /** @param remedy how the application can make stored JSON fit today's class */
+    Read read(Document stored, String remedy) {
+        boolean strictly = triesStrictly;
+        if (strictly) {
+            try {
+                return new Read(present(stored.readWith(strictReader)), true);
+            } catch (IOException | RuntimeException unusual) {
+                // The class has changed, or the JSON is bad. The slow way tells which.
+            }
+        }
+        try {
+            Object value = present(stored.readWith(reader));
+            if (writesAgain(value, stored)) {
+                if (strictly) {
+                    triesStrictly = false;
+                }
+                return new Read(value, true);
+            }
+            FieldAudit audit = new FieldAudit(binding);
+            stored.readWith(binding.auditedReader(type, audit));
+            if (audit.finding() != null) {
+                throw new Refusal(audit.finding() + ". Give a renamed field a @JsonAlias, name a removed one in"
+                        + " @JsonIgnoreProperties, or " + remedy + ".");
+            }
+            return new Read(value, false);
+        } catch (IOException | RuntimeException failure) {
+            throw explain(failure, "cannot be read", "If the class has changed, " + remedy + ".");
+        }
+    }
+
+    private boolean writesAgain(Object value, Document stored) {
+        try {
+            return stored.isWrittenBy(writer, value);
+        } catch (IOException | RuntimeException getterFailed) {
+            return false;
+        }
+    }
+
+    private static Object present(@Nullable Object value) throws IOException {
+        if (value == null) {
+            throw new IOException("the JSON is null");
+        }
+        return value;
+    }
+
+    private Refusal explain(Exception failure, String problem, String fix) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof Refusal refusal) {
+                return refusal;
+            }
+        }
+        Binding.Fault fault = binding.faultOf(failure);
+        Class<?> unreadable = fault.unreadable();
+        String place = fault.path().isEmpty() && unreadable != null ? fieldOf(unreadable) : place(fault.path());
+        String message = Objects.requireNonNullElse(fault.message(), failure.getClass().getName());
+        return new Refusal("%s %s (%s). %s".formatted(place, problem, Text.line(message), fix), failure);
+    }
+
+    private static String fixFor(Binding.Fault fault) {
+        Class<?> unreadable = fault.unreadable();
+        String message = String.valueOf(fault.message());
+        if (message.contains("Key deserializer")) {
+            return Difference.inKeys().fix();
+        } else if (unreadable != null && Modifier.isAbstract(unreadable.getModifiers())) {
+            return "Declare the field with a concrete class, or give " + unreadable.getSimpleName()
+                    + " @JsonTypeInfo(use = NAME) and @JsonSubTypes.";
+        } else if (unreadable != null || message.contains("Creator")) {
+            return "Use a record, or a class with a public constructor that takes its fields and is compiled with"
+                    + " -parameters, or a @JsonCreator.";
+        }
+        return "Keep the value in a simpler type, such as String, or give its class a deserializer that reads it.";
+    }
+
+    private String place(String path) {
+        return type.getSimpleName() + Text.line(Text.clip(path, MAX_PATH));
+    }
+
+    /** Jackson gives no path for a class that it rejects before reading, which is most often a map's key. */
+    private String fieldOf(Class<?> rejected) {
+        return Classes.reachableFrom(type).stream()
+                .flatMap(owner -> Classes.state(owner).stream())
+                .filter(field -> Classes.mentionedBy(field.getGenericType()).anyMatch(rejected::equals))
+                .min(Comparator.comparing((Field field) -> !Map.class.isAssignableFrom(field.getType())))
+                .map(field -> field.getDeclaringClass().getSimpleName() + "." + field.getName())
+                .orElse(type.getSimpleName());
+    }
+}
