@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.ClassUtil;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import io.domainbus.EventMetadata;
 import io.domainbus.json.Binding;
 import io.domainbus.json.FieldAudit;
@@ -42,7 +43,7 @@ final class JacksonBinding implements Binding {
         this.mapper = settings.copy()
                 .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-                .registerModule(CheckedScalar.module(this));
+                .registerModule(CheckedScalar.module(this)).registerModule(new SimpleModule("ComputedFields").setDeserializerModifier(new ComputedFields()));
         this.auditing = mapper.copy().registerModule(AuditedObject.module());
         this.standard = standard;
     }
@@ -68,8 +69,9 @@ final class JacksonBinding implements Binding {
     }
 
     @Override
-    public Reader strictReader(Class<?> type) {
-        return new TypeReader(mapper, mapper.readerFor(type).with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
+    public Reader strictReader(Class<?> type, boolean complete) {
+        ObjectReader strict = mapper.readerFor(type).with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+        return new TypeReader(mapper, complete ? strict.with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES) : strict);
     }
 
     @Override

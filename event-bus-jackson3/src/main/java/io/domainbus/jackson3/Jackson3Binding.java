@@ -15,6 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.util.ClassUtil;
 import tools.jackson.databind.util.TokenBuffer;
 import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.databind.module.SimpleModule;
 import io.domainbus.EventMetadata;
 import io.domainbus.json.Binding;
 import io.domainbus.json.FieldAudit;
@@ -39,7 +40,7 @@ final class Jackson3Binding implements Binding {
         this.mapper = settings.rebuild()
                 .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-                .addModule(CheckedScalar.module(this)).build();
+                .addModule(CheckedScalar.module(this)).addModule(new SimpleModule("ComputedFields").setDeserializerModifier(new ComputedFields())).build();
         this.auditing = mapper.rebuild().addModule(AuditedObject.module()).build();
         this.standard = standard;
     }
@@ -65,8 +66,9 @@ final class Jackson3Binding implements Binding {
     }
 
     @Override
-    public Reader strictReader(Class<?> type) {
-        return new TypeReader(mapper.readerFor(type).with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
+    public Reader strictReader(Class<?> type, boolean complete) {
+        ObjectReader strict = mapper.readerFor(type).with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+        return new TypeReader(complete ? strict.with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES) : strict);
     }
 
     @Override

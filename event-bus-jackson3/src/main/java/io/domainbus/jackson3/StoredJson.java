@@ -38,8 +38,9 @@ public final class StoredJson {
                 .build();
         return JsonMapper.builder(anyTextThatWasWritten)
                 .configureForJackson2()
+                .addModule(new Jackson2Forms())
                 .addModule(new SimpleModule("SetsKeepTheirOrder").addAbstractTypeMapping(Set.class, LinkedHashSet.class))
-                .changeDefaultVisibility(visibility -> visibility.withFieldVisibility(Visibility.ANY))
+                .changeDefaultVisibility(visibility -> visibility.withFieldVisibility(Visibility.ANY).withCreatorVisibility(Visibility.ANY).withScalarConstructorVisibility(Visibility.ANY))
                 .polymorphicTypeValidator(
                         BasicPolymorphicTypeValidator.builder().build())
                 .enable(DateTimeFeature.WRITE_DATES_WITH_ZONE_ID)

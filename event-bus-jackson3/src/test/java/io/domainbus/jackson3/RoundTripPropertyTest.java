@@ -82,10 +82,9 @@ class RoundTripPropertyTest {
                 assertThat(dump(codec.decode(stored.get(stored.size() - 1)))).as("%s", codec).isEqualTo(published);
                 accepted++;
             }
-            if (stored.size() == codecs.size()) { // so each also reads what the other stored
+            if (!stored.isEmpty()) { // the same bytes, so each codec also reads what the other stored
+                assertThat(stored).as("stored by both: %s", published).hasSameSizeAs(codecs);
                 assertThat(new String(stored.get(1).data(), UTF_8)).isEqualTo(new String(stored.get(0).data(), UTF_8));
-            } else if (!stored.isEmpty()) {
-                System.out.println("ONLY ONE " + published + " " + new String(stored.get(0).data(), UTF_8));
             }
         }
     }

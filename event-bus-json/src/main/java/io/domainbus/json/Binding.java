@@ -23,8 +23,12 @@ public interface Binding {
     /** Returns a reader that skips unknown fields. All readers apply {@link ScalarRule}. */
     Reader reader(Class<?> type);
 
-    /** Returns a reader that fails at an unknown field. */
-    Reader strictReader(Class<?> type);
+    /**
+     * Returns a reader that fails at an unknown field. The result of a getter that has no field is not unknown.
+     *
+     * @param complete whether it also fails if nothing is stored for a record's component
+     */
+    Reader strictReader(Class<?> type, boolean complete);
 
     /** Returns a reader that shows the audit each JSON object that it binds to a class. */
     Reader auditedReader(Class<?> type, FieldAudit audit);

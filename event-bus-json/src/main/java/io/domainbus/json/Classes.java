@@ -5,6 +5,7 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.Member;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.ParameterizedType;
@@ -39,6 +40,16 @@ final class Classes {
                 .filter(field ->
                         (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0 && !field.isSynthetic())
                 .toList();
+    }
+
+    /** Returns the names of the methods that Jackson may take for getters, apart from a record's accessors. */
+    static Stream<String> getters(Class<?> type) {
+        List<String> fields = state(type).stream().map(Field::getName).toList();
+        return lineage(type)
+                .flatMap(each -> Arrays.stream(each.getDeclaredMethods()))
+                .filter(method -> method.getParameterCount() == 0)
+                .map(Method::getName)
+                .filter(name -> (name.startsWith("get") || name.startsWith("is")) && !fields.contains(name));
     }
 
     /** Returns every place where an annotation may affect the class. */

@@ -2,6 +2,7 @@ package io.domainbus.json;
 
 import static java.util.Map.entry;
 
+import io.domainbus.DomainEvent;
 import io.domainbus.EventMetadata;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
@@ -59,15 +60,15 @@ final class Plain {
             Long.class,
             Float.class,
             Double.class,
-            byte[].class,
             UUID.class,
             Currency.class,
             LocalTime.class,
             Period.class,
             EventMetadata.class);
 
-    /** Jackson reads numbers of up to 1,000 characters, and times as the JDK parses them. */
+    /** Jackson shares one empty array, which a set notices, reads numbers of 1,000 digits at most, and times as the JDK does. */
     private static final Map<Class<?>, Test> PART_OF_RANGE = Map.ofEntries(
+            range(byte[].class, bytes -> bytes.length > 0),
             range(BigInteger.class, number -> number.bitLength() < 1_000),
             range(BigDecimal.class, number -> number.precision() < 300 && Math.abs((long) number.scale()) < 300),
             range(Duration.class, duration -> Math.abs(duration.getSeconds() / 2) < 1L << 50),
@@ -130,7 +131,7 @@ final class Plain {
 
     /** A record that holds its own kind is left out, as a cycle through a list would never end. */
     private Optional<Test> record(Class<?> type) {
-        if (Generation.annotates(type) || hasRivalGetter(type) || !enclosing.add(type)) {
+        if (Generation.annotates(type) || hasRivalGetter(type) || hidesMetadata(type) || !enclosing.add(type)) {
             return Optional.empty();
         }
         try {
@@ -162,6 +163,12 @@ final class Plain {
                 .anyMatch(method -> Arrays.stream(record.getRecordComponents())
                         .anyMatch(component -> method.equalsIgnoreCase("get" + component.getName())
                                 || method.equalsIgnoreCase("is" + component.getName())));
+    }
+
+    private static boolean hidesMetadata(Class<?> record) {
+        return DomainEvent.class.isAssignableFrom(record)
+                && Arrays.stream(record.getRecordComponents())
+                        .noneMatch(component -> component.getName().equals(Binding.METADATA));
     }
 
     private static boolean isAlwaysExact(Class<?> type) {

@@ -38,9 +38,6 @@ final class StoredType {
     private final Binding.Reader strictReader;
     private final Optional<Plain.Test> plain;
 
-    /** A plain type is first read strictly, unless it has turned out to write more than it reads. Only saves time. */
-    private volatile boolean triesStrictly;
-
     StoredType(Class<?> type, Binding binding, Comparison comparison) {
         this.type = type;
         this.binding = binding;
@@ -48,9 +45,9 @@ final class StoredType {
         binding.generation().requireUnderstoodThroughout(type);
         this.writer = binding.writer(type);
         this.reader = binding.reader(type);
-        this.strictReader = binding.strictReader(type);
+        // A getter's stored result may be that of a field which has since been renamed, and is then missing.
+        this.strictReader = binding.strictReader(type, Classes.reachableFrom(type).stream().flatMap(Classes::getters).findAny().isPresent());
         this.plain = Plain.of(type, binding, comparison);
-        this.triesStrictly = plain.isPresent();
     }
 
     <D> D write(Writing<D> writing) {
@@ -82,8 +79,7 @@ final class StoredType {
 
     /** @param remedy how the application can make stored JSON fit today's class */
     Read read(Document stored, String remedy) {
-        boolean strictly = triesStrictly;
-        if (strictly) {
+        if (plain.isPresent()) {
             try {
                 return new Read(present(stored.readWith(strictReader)), true);
             } catch (IOException | RuntimeException unusual) {
@@ -93,9 +89,6 @@ final class StoredType {
         try {
             Object value = present(stored.readWith(reader));
             if (writesAgain(value, stored)) {
-                if (strictly) {
-                    triesStrictly = false;
-                }
                 return new Read(value, true);
             }
             FieldAudit audit = new FieldAudit(binding);
