@@ -25,7 +25,8 @@ public interface EventCodec {
      * @throws UnsupportedOperationException unless the codec overrides this
      */
     default ValueCodec values() {
-        throw new UnsupportedOperationException(getClass().getName() + " stores only events. To keep a sync beside them,"
-                + " override its values() to return JacksonValueCodec.standard() or Jackson3ValueCodec.standard().");
+        throw new UnsupportedOperationException(
+                getClass().getName() + " stores only events. To keep a sync beside them,"
+                        + " override its values() to return JacksonValueCodec.standard() or Jackson3ValueCodec.standard().");
     }
 }

@@ -68,8 +68,9 @@ final class AuditedObject extends DelegatingDeserializer {
     }
 
     private static FieldAudit.Shape shapeOf(BeanDescription type, DeserializationConfig config) {
-        List<FieldAudit.Property> properties =
-                type.findProperties().stream().map(each -> propertyOf(each, config)).toList();
+        List<FieldAudit.Property> properties = type.findProperties().stream()
+                .map(each -> propertyOf(each, config))
+                .toList();
         var ignored = config.getDefaultPropertyIgnorals(type.getBeanClass(), type.getClassInfo());
         return new FieldAudit.Shape(properties, ignored == null ? Set.of() : ignored.findIgnoredForDeserialization());
     }
@@ -80,7 +81,9 @@ final class AuditedObject extends DelegatingDeserializer {
                 : config.getAnnotationIntrospector().findPropertyAliases(property.getPrimaryMember());
         return new FieldAudit.Property(
                 property.getName(),
-                aliases == null ? List.of() : aliases.stream().map(PropertyName::getSimpleName).toList(),
+                aliases == null
+                        ? List.of()
+                        : aliases.stream().map(PropertyName::getSimpleName).toList(),
                 property.couldDeserialize(),
                 property.couldSerialize());
     }

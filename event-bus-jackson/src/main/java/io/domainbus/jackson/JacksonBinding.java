@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.util.JsonParserSequence;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
@@ -15,8 +16,6 @@ import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.ClassUtil;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.databind.module.SimpleModule;
 import io.domainbus.EventMetadata;
 import io.domainbus.json.Binding;
 import io.domainbus.json.FieldAudit;
@@ -36,6 +35,7 @@ final class JacksonBinding implements Binding {
     static final ObjectReader UNTYPED = StoredJson.builder().build().readerFor(Map.class);
 
     private final ObjectMapper mapper;
+    private final ObjectMapper strict;
     private final ObjectMapper auditing;
     private final boolean standard;
 
@@ -43,7 +43,11 @@ final class JacksonBinding implements Binding {
         this.mapper = settings.copy()
                 .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-                .registerModule(CheckedScalar.module(this)).registerModule(new SimpleModule("ComputedFields").setDeserializerModifier(new ComputedFields()));
+                .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .registerModule(CheckedScalar.module(this));
+        this.strict = mapper.copy()
+                .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .registerModule(StrictReader.module());
         this.auditing = mapper.copy().registerModule(AuditedObject.module());
         this.standard = standard;
     }
@@ -65,18 +69,19 @@ final class JacksonBinding implements Binding {
 
     @Override
     public Reader reader(Class<?> type) {
-        return new TypeReader(mapper, mapper.readerFor(type));
+        return new TypeReader(mapper, whole(mapper, type));
     }
 
     @Override
     public Reader strictReader(Class<?> type, boolean complete) {
-        ObjectReader strict = mapper.readerFor(type).with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
-        return new TypeReader(mapper, complete ? strict.with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES) : strict);
+        ObjectReader reader = whole(strict, type);
+        return new StrictReader(
+                complete ? reader.with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES) : reader);
     }
 
     @Override
     public Reader auditedReader(Class<?> type, FieldAudit audit) {
-        return new TypeReader(auditing, auditing.readerFor(type).withAttribute(FieldAudit.class, audit));
+        return new TypeReader(auditing, whole(auditing, type).withAttribute(FieldAudit.class, audit));
     }
 
     @Override
@@ -95,7 +100,7 @@ final class JacksonBinding implements Binding {
 
     @Override
     public byte[] rewrite(byte[] data, Consumer<Object> change) throws IOException {
-        ObjectNode tree = mapper.readerFor(ObjectNode.class)
+        ObjectNode tree = whole(mapper, ObjectNode.class)
                 .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
                 .readValue(data);
         change.accept(tree);
@@ -127,6 +132,11 @@ final class JacksonBinding implements Binding {
                         : null);
     }
 
+    /** The mapper itself must allow trailing tokens, as a deserializer may call on it to read one part. */
+    private static ObjectReader whole(ObjectMapper mapper, Class<?> type) {
+        return mapper.readerFor(type).with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    }
+
     private record TypeWriter(ObjectWriter writer) implements Writer {
         @Override
         public void write(Object value, OutputStream bytes) throws IOException {
@@ -151,7 +161,7 @@ final class JacksonBinding implements Binding {
                 opening.writeFieldName(METADATA);
                 opening.writeEmbeddedObject(metadata);
                 try {
-                return reader.readValue(JsonParserSequence.createFlattened(false, opening.asParser(), fields));
+                    return reader.readValue(JsonParserSequence.createFlattened(false, opening.asParser(), fields));
                 } catch (StreamConstraintsException tooLarge) { // the parser's own faults come without a path
                     throw JsonMappingException.wrapWithPath(tooLarge, null, fields.currentName());
                 }

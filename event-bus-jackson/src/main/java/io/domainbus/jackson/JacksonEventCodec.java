@@ -62,7 +62,8 @@ public final class JacksonEventCodec implements EventCodec {
         Consumer<JsonMapper.Builder> all = settings.andThen(Checks.notNull(adjust, "adjust"));
         JsonMapper.Builder builder = StoredJson.builder();
         all.accept(builder);
-        return new JacksonEventCodec(codec.withBinding(new JacksonBinding(WithoutMetadata.mapper(builder), false)), all);
+        return new JacksonEventCodec(
+                codec.withBinding(new JacksonBinding(WithoutMetadata.mapper(builder), false)), all);
     }
 
     /**

@@ -7,11 +7,14 @@ import io.domainbus.support.Checks;
 
 /** Stores values other than events with Jackson 2, and with the same care as {@link JacksonEventCodec}. */
 public final class JacksonValueCodec {
+    private static final ValueCodec STANDARD =
+            new JsonValueCodec(new JacksonBinding(StoredJson.builder().build(), true));
+
     private JacksonValueCodec() {}
 
-    /** Returns a new codec with the settings of {@link StoredJson}. */
+    /** Returns the codec with the settings of {@link StoredJson}. */
     public static ValueCodec standard() {
-        return new JsonValueCodec(new JacksonBinding(StoredJson.builder().build(), true));
+        return STANDARD;
     }
 
     /** Returns a codec that uses a copy of the mapper, and reads every value back before it accepts it. */

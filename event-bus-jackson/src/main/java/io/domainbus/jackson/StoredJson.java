@@ -34,7 +34,8 @@ public final class StoredJson {
                         .streamReadConstraints(anyTextThatWasWritten)
                         .build())
                 .addModules(new JavaTimeModule(), new Jdk8Module(), new ParameterNamesModule())
-                .addModule(new SimpleModule("SetsKeepTheirOrder").addAbstractTypeMapping(Set.class, LinkedHashSet.class))
+                .addModule(
+                        new SimpleModule("SetsKeepTheirOrder").addAbstractTypeMapping(Set.class, LinkedHashSet.class))
                 .visibility(PropertyAccessor.FIELD, Visibility.ANY)
                 .polymorphicTypeValidator(
                         BasicPolymorphicTypeValidator.builder().build())

@@ -1,16 +1,27 @@
 package io.domainbus.jackson;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventCodec;
+import io.domainbus.EventMetadata;
+import io.domainbus.EventName;
 import io.domainbus.json.CodecContract;
 import io.domainbus.json.Codecs;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
 
 class JacksonEventCodecTest extends CodecContract implements Codecs {
     @Override
@@ -45,6 +56,30 @@ class JacksonEventCodecTest extends CodecContract implements Codecs {
         return ((JacksonEventCodec) codec)
                 .withMapper(mapper -> mapper.enable(
                         SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.WRITE_ENUMS_USING_INDEX));
+    }
+
+    record Id(@JsonValue String text) {}
+
+    /** Reads its part through the parser's mapper, as the Kotlin module does for a value class. */
+    static final class IdReader extends JsonDeserializer<Id> {
+        @Override
+        public Id deserialize(JsonParser json, DeserializationContext context) throws IOException {
+            return new Id(json.readValueAs(String.class));
+        }
+    }
+
+    @EventName("opened")
+    record Opened(
+            EventMetadata metadata,
+            @JsonDeserialize(using = IdReader.class) Id id,
+            int after) implements DomainEvent {}
+
+    @Test
+    void aDeserializerMayCallOnTheMapper() {
+        EventCodec codec = JacksonEventCodec.of(Opened.class);
+        Opened event = new Opened(EventMetadata.of("a", 1), new Id("x"), 1);
+
+        assertThat(codec.decode(codec.encode(event))).isEqualTo(event);
     }
 
     private static ObjectNode parse(String json) {

@@ -1,24 +1,24 @@
 package io.domainbus.jackson3;
 
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.databind.BeanDescription;
-import tools.jackson.databind.DeserializationConfig;
-import tools.jackson.databind.DeserializationContext;
-import tools.jackson.databind.ValueDeserializer;
-import tools.jackson.databind.PropertyName;
-import tools.jackson.databind.deser.bean.BeanDeserializerBase;
-import tools.jackson.databind.deser.ValueDeserializerModifier;
-import tools.jackson.databind.deser.std.DelegatingDeserializer;
-import tools.jackson.databind.introspect.BeanPropertyDefinition;
-import tools.jackson.databind.module.SimpleModule;
-import tools.jackson.databind.util.NameTransformer;
-import tools.jackson.databind.util.TokenBuffer;
 import io.domainbus.json.FieldAudit;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.DeserializationConfig;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.PropertyName;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.deser.ValueDeserializerModifier;
+import tools.jackson.databind.deser.bean.BeanDeserializerBase;
+import tools.jackson.databind.deser.std.DelegatingDeserializer;
+import tools.jackson.databind.introspect.BeanPropertyDefinition;
+import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.util.NameTransformer;
+import tools.jackson.databind.util.TokenBuffer;
 
 /** Shows the reader's {@link FieldAudit} each JSON object that is bound to a class. */
 final class AuditedObject extends DelegatingDeserializer {
@@ -67,8 +67,9 @@ final class AuditedObject extends DelegatingDeserializer {
     }
 
     private static FieldAudit.Shape shapeOf(BeanDescription type, DeserializationConfig config) {
-        List<FieldAudit.Property> properties =
-                type.findProperties().stream().map(each -> propertyOf(each, config)).toList();
+        List<FieldAudit.Property> properties = type.findProperties().stream()
+                .map(each -> propertyOf(each, config))
+                .toList();
         var ignored = config.getDefaultPropertyIgnorals(type.getBeanClass(), type.getClassInfo());
         return new FieldAudit.Shape(properties, ignored == null ? Set.of() : ignored.findIgnoredForDeserialization());
     }
@@ -79,7 +80,9 @@ final class AuditedObject extends DelegatingDeserializer {
                 : config.getAnnotationIntrospector().findPropertyAliases(config, property.getPrimaryMember());
         return new FieldAudit.Property(
                 property.getName(),
-                aliases == null ? List.of() : aliases.stream().map(PropertyName::getSimpleName).toList(),
+                aliases == null
+                        ? List.of()
+                        : aliases.stream().map(PropertyName::getSimpleName).toList(),
                 property.couldDeserialize(),
                 property.couldSerialize());
     }

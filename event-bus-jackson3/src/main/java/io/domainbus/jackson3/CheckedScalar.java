@@ -1,6 +1,9 @@
 package io.domainbus.jackson3;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import io.domainbus.json.Binding;
+import io.domainbus.json.ScalarRule;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.BeanProperty;
@@ -13,9 +16,6 @@ import tools.jackson.databind.deser.ValueDeserializerModifier;
 import tools.jackson.databind.deser.std.DelegatingDeserializer;
 import tools.jackson.databind.deser.std.StdScalarDeserializer;
 import tools.jackson.databind.module.SimpleModule;
-import io.domainbus.json.Binding;
-import io.domainbus.json.ScalarRule;
-import org.jspecify.annotations.Nullable;
 
 /** Puts a {@link ScalarRule} behind one of Jackson's own deserializers. An application's own is left to itself. */
 final class CheckedScalar extends DelegatingDeserializer {
@@ -41,7 +41,10 @@ final class CheckedScalar extends DelegatingDeserializer {
 
             @Override
             public ValueDeserializer<?> modifyEnumDeserializer(
-                    DeserializationConfig config, JavaType type, BeanDescription.Supplier bean, ValueDeserializer<?> reader) {
+                    DeserializationConfig config,
+                    JavaType type,
+                    BeanDescription.Supplier bean,
+                    ValueDeserializer<?> reader) {
                 return modifyDeserializer(config, bean, reader);
             }
         });
@@ -53,8 +56,7 @@ final class CheckedScalar extends DelegatingDeserializer {
     }
 
     @Override
-    public ValueDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty field)
-            {
+    public ValueDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty field) {
         JsonFormat.Value format = findFormatOverrides(context, field, handledType());
         boolean formatted = format.hasPattern()
                 || format.getShape().isNumeric()

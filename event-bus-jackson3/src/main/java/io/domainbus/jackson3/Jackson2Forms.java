@@ -7,15 +7,15 @@ import java.time.Year;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import java.util.stream.Collectors;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.KeyDeserializer;
-import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.cfg.MapperConfig;
 import tools.jackson.databind.introspect.AnnotatedMember;
@@ -27,7 +27,8 @@ import tools.jackson.databind.ser.std.ToStringSerializer;
 /** Writes as Jackson 2 does where Jackson 3 has no setting for that, so that both store the same bytes. */
 final class Jackson2Forms extends SimpleModule {
     /** Language, country, variant, script and extensions. */
-    private static final Pattern LOCALE = Pattern.compile("([^_#-]*)_?([^_#-]*)_?([^#-]*?)(?:_?#(\\p{Alpha}{4})?_?(.*))?");
+    private static final Pattern LOCALE =
+            Pattern.compile("([^_#-]*)_?([^_#-]*)_?([^#-]*?)(?:_?#(\\p{Alpha}{4})?_?(.*))?");
 
     Jackson2Forms() {
         super("Jackson2Forms");

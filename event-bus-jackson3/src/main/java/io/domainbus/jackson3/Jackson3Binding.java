@@ -1,21 +1,5 @@
 package io.domainbus.jackson3;
 
-import tools.jackson.core.exc.StreamReadException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonToken;
-import tools.jackson.core.util.JsonParserSequence;
-import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.ObjectMapper;
-import tools.jackson.databind.ObjectReader;
-import tools.jackson.databind.ObjectWriter;
-import tools.jackson.databind.exc.InvalidDefinitionException;
-import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.util.ClassUtil;
-import tools.jackson.databind.util.TokenBuffer;
-import tools.jackson.core.exc.StreamConstraintsException;
-import tools.jackson.databind.module.SimpleModule;
 import io.domainbus.EventMetadata;
 import io.domainbus.json.Binding;
 import io.domainbus.json.FieldAudit;
@@ -26,6 +10,21 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.core.util.JsonParserSequence;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.exc.InvalidDefinitionException;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.util.ClassUtil;
+import tools.jackson.databind.util.TokenBuffer;
 
 /** Jackson 3, as the shared logic needs it. */
 final class Jackson3Binding implements Binding {
@@ -33,6 +32,7 @@ final class Jackson3Binding implements Binding {
     static final ObjectReader UNTYPED = StoredJson.builder().build().readerFor(Map.class);
 
     private final ObjectMapper mapper;
+    private final ObjectMapper strict;
     private final ObjectMapper auditing;
     private final boolean standard;
 
@@ -40,7 +40,12 @@ final class Jackson3Binding implements Binding {
         this.mapper = settings.rebuild()
                 .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-                .addModule(CheckedScalar.module(this)).addModule(new SimpleModule("ComputedFields").setDeserializerModifier(new ComputedFields())).build();
+                .addModule(CheckedScalar.module(this))
+                .build();
+        this.strict = mapper.rebuild()
+                .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .addModule(StrictReader.module())
+                .build();
         this.auditing = mapper.rebuild().addModule(AuditedObject.module()).build();
         this.standard = standard;
     }
@@ -67,8 +72,9 @@ final class Jackson3Binding implements Binding {
 
     @Override
     public Reader strictReader(Class<?> type, boolean complete) {
-        ObjectReader strict = mapper.readerFor(type).with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
-        return new TypeReader(complete ? strict.with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES) : strict);
+        ObjectReader reader = strict.readerFor(type);
+        return new StrictReader(
+                complete ? reader.with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES) : reader);
     }
 
     @Override
@@ -144,7 +150,8 @@ final class Jackson3Binding implements Binding {
                 opening.writeName(METADATA);
                 opening.writeEmbeddedObject(metadata);
                 try {
-                return reader.readValue(JsonParserSequence.createFlattened(false, opening.asParser(fields.objectReadContext()), fields));
+                    return reader.readValue(JsonParserSequence.createFlattened(
+                            false, opening.asParser(fields.objectReadContext()), fields));
                 } catch (StreamConstraintsException tooLarge) { // the parser's own faults come without a path
                     throw JacksonException.wrapWithPath(tooLarge, null, fields.currentName());
                 }

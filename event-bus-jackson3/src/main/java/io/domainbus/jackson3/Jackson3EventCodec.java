@@ -1,7 +1,5 @@
 package io.domainbus.jackson3;
 
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ObjectNode;
 import io.domainbus.DomainEvent;
 import io.domainbus.EncodedEvent;
 import io.domainbus.EventCodec;
@@ -12,6 +10,8 @@ import io.domainbus.json.JsonEventCodec;
 import io.domainbus.support.Checks;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Stores an event's fields as a JSON object, under its {@link EventName}, with Jackson 3. It writes no Java class name
@@ -62,7 +62,8 @@ public final class Jackson3EventCodec implements EventCodec {
         Consumer<JsonMapper.Builder> all = settings.andThen(Checks.notNull(adjust, "adjust"));
         JsonMapper.Builder builder = StoredJson.builder();
         all.accept(builder);
-        return new Jackson3EventCodec(codec.withBinding(new Jackson3Binding(WithoutMetadata.mapper(builder), false)), all);
+        return new Jackson3EventCodec(
+                codec.withBinding(new Jackson3Binding(WithoutMetadata.mapper(builder), false)), all);
     }
 
     /**

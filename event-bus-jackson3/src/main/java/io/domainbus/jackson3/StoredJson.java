@@ -39,8 +39,12 @@ public final class StoredJson {
         return JsonMapper.builder(anyTextThatWasWritten)
                 .configureForJackson2()
                 .addModule(new Jackson2Forms())
-                .addModule(new SimpleModule("SetsKeepTheirOrder").addAbstractTypeMapping(Set.class, LinkedHashSet.class))
-                .changeDefaultVisibility(visibility -> visibility.withFieldVisibility(Visibility.ANY).withCreatorVisibility(Visibility.ANY).withScalarConstructorVisibility(Visibility.ANY))
+                .addModule(
+                        new SimpleModule("SetsKeepTheirOrder").addAbstractTypeMapping(Set.class, LinkedHashSet.class))
+                .changeDefaultVisibility(visibility -> visibility
+                        .withFieldVisibility(Visibility.ANY)
+                        .withCreatorVisibility(Visibility.ANY)
+                        .withScalarConstructorVisibility(Visibility.ANY))
                 .polymorphicTypeValidator(
                         BasicPolymorphicTypeValidator.builder().build())
                 .enable(DateTimeFeature.WRITE_DATES_WITH_ZONE_ID)

@@ -3,13 +3,13 @@ package io.domainbus.jackson3;
 import static io.domainbus.json.Binding.METADATA;
 
 import com.fasterxml.jackson.annotation.JsonFilter;
+import io.domainbus.DomainEvent;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.ser.PropertyWriter;
 import tools.jackson.databind.ser.std.SimpleBeanPropertyFilter;
 import tools.jackson.databind.ser.std.SimpleFilterProvider;
-import io.domainbus.DomainEvent;
 
 /** Leaves the metadata out of an event's JSON. An event inside another keeps its own. */
 final class WithoutMetadata extends SimpleBeanPropertyFilter {
@@ -23,8 +23,8 @@ final class WithoutMetadata extends SimpleBeanPropertyFilter {
     }
 
     @Override
-    public void serializeAsProperty(Object event, JsonGenerator json, SerializationContext provider, PropertyWriter field)
-            throws Exception {
+    public void serializeAsProperty(
+            Object event, JsonGenerator json, SerializationContext provider, PropertyWriter field) throws Exception {
         if (json.streamWriteContext().getNestingDepth() > 1 || !field.getName().equals(METADATA)) {
             field.serializeAsProperty(event, json, provider);
         }

@@ -94,6 +94,7 @@ class AnnotationsTest {
     @EventName("old")
     record Old(
             EventMetadata metadata,
+
             @com.fasterxml.jackson.databind.annotation.JsonSerialize(
                     using = com.fasterxml.jackson.databind.ser.std.ToStringSerializer.class)
             long id)

@@ -50,12 +50,16 @@ class RoundTripPropertyTest {
     @MethodSource("seeds")
     void noEventIsAcceptedAndComesBackDifferent(long seed) throws Exception {
         Shapes generator = new Shapes(seed);
-        List<Shapes.Shape> shapes = Stream.generate(generator::event).limit(SHAPES).toList();
+        List<Shapes.Shape> shapes =
+                Stream.generate(generator::event).limit(SHAPES).toList();
         compile(generator, shapes);
 
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+        try (URLClassLoader loader = new URLClassLoader(
+                new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
             for (Shapes.Shape shape : shapes) {
-                Object events = loader.loadClass("Generated").getMethod("of" + shape.type()).invoke(null);
+                Object events = loader.loadClass("Generated")
+                        .getMethod("of" + shape.type())
+                        .invoke(null);
                 check((DomainEvent[]) events, shape.ordinary());
             }
         }
@@ -75,16 +79,21 @@ class RoundTripPropertyTest {
                 try {
                     stored.add(codec.encode(event));
                 } catch (IllegalArgumentException refusal) {
-                    assertThat(ordinary).as("%s refuses %s: %s", codec, published, refusal).isFalse();
+                    assertThat(ordinary)
+                            .as("%s refuses %s: %s", codec, published, refusal)
+                            .isFalse();
                     refused++;
                     continue;
                 }
-                assertThat(dump(codec.decode(stored.get(stored.size() - 1)))).as("%s", codec).isEqualTo(published);
+                assertThat(dump(codec.decode(stored.get(stored.size() - 1))))
+                        .as("%s", codec)
+                        .isEqualTo(published);
                 accepted++;
             }
             if (!stored.isEmpty()) { // the same bytes, so each codec also reads what the other stored
                 assertThat(stored).as("stored by both: %s", published).hasSameSizeAs(codecs);
-                assertThat(new String(stored.get(1).data(), UTF_8)).isEqualTo(new String(stored.get(0).data(), UTF_8));
+                assertThat(new String(stored.get(1).data(), UTF_8))
+                        .isEqualTo(new String(stored.get(0).data(), UTF_8));
             }
         }
     }
@@ -93,11 +102,17 @@ class RoundTripPropertyTest {
         StringBuilder factories = new StringBuilder();
         for (Shapes.Shape shape : shapes) {
             factories.append("public static DomainEvent[] of%s() { return new DomainEvent[] {%s}; }\n"
-                    .formatted(shape.type(), String.join(",\n", Stream.generate(shape.value()).limit(VALUES).toList())));
+                    .formatted(
+                            shape.type(),
+                            String.join(
+                                    ",\n",
+                                    Stream.generate(shape.value()).limit(VALUES).toList())));
         }
-        Path source = Files.writeString(folder.resolve("Generated.java"), generator.source("Generated", factories.toString()));
+        Path source = Files.writeString(
+                folder.resolve("Generated.java"), generator.source("Generated", factories.toString()));
         String[] arguments = {"-parameters", "-proc:none", "-nowarn", "-encoding", "UTF-8", source.toString()};
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments)).isZero();
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments))
+                .isZero();
     }
 
     /** Spells out every field and class, independently of the codec's own comparison. */
@@ -105,9 +120,14 @@ class RoundTripPropertyTest {
         if (value == null) {
             return "null";
         } else if (value instanceof Map<?, ?> map) {
-            return "map" + map.entrySet().stream().map(each -> dump(each.getKey()) + "=" + dump(each.getValue())).sorted().toList();
+            return "map"
+                    + map.entrySet().stream()
+                            .map(each -> dump(each.getKey()) + "=" + dump(each.getValue()))
+                            .sorted()
+                            .toList();
         } else if (value instanceof Set<?> set) {
-            return "set" + set.stream().map(RoundTripPropertyTest::dump).sorted().toList();
+            return "set"
+                    + set.stream().map(RoundTripPropertyTest::dump).sorted().toList();
         } else if (value instanceof Collection<?> list) {
             return "list" + list.stream().map(RoundTripPropertyTest::dump).toList();
         } else if (value instanceof Optional<?> optional) {
@@ -115,11 +135,17 @@ class RoundTripPropertyTest {
         }
         Class<?> type = value.getClass();
         if (type.isArray()) {
-            return type.getName() + IntStream.range(0, Array.getLength(value)).mapToObj(i -> dump(Array.get(value, i))).toList();
+            return type.getName()
+                    + IntStream.range(0, Array.getLength(value))
+                            .mapToObj(i -> dump(Array.get(value, i)))
+                            .toList();
         } else if (value instanceof Enum || !type.getName().startsWith("Generated")) {
             return type.getName() + ":" + value + (type == Date.class ? ((Date) value).toInstant() : "");
         }
-        return type.getName() + Stream.of(type.getDeclaredFields()).map(field -> dump(read(field, value))).toList();
+        return type.getName()
+                + Stream.of(type.getDeclaredFields())
+                        .map(field -> dump(read(field, value)))
+                        .toList();
     }
 
     private static Object read(Field field, Object owner) {

@@ -73,9 +73,12 @@ final class Shapes {
         keys.add(oneOf("Status", true, "Status.NEW", "Status.PAID"));
         scalars.addAll(keys);
         Supplier<String> instant = () -> "Instant.ofEpochSecond(%dL, %d)"
-                .formatted(random.nextLong(0, 5_000_000_000L), random.nextBoolean() ? 0 : random.nextInt(1_000_000_000));
-        Supplier<String> zoned = () -> instant.get() + ".atZone(ZoneId.of(\"%s\"))"
-                .formatted(pick(List.of("UTC", "Z", "-03:30", "Europe/Paris", "Asia/Kolkata", "UTC+01:00", "GMT")));
+                .formatted(
+                        random.nextLong(0, 5_000_000_000L), random.nextBoolean() ? 0 : random.nextInt(1_000_000_000));
+        Supplier<String> zoned = () -> instant.get()
+                + ".atZone(ZoneId.of(\"%s\"))"
+                        .formatted(pick(
+                                List.of("UTC", "Z", "-03:30", "Europe/Paris", "Asia/Kolkata", "UTC+01:00", "GMT")));
         scalars.addAll(List.of(
                 oneOf("Boolean", true, "true", "false"),
                 oneOf("Character", true, "'a'", "' '", "'7'", "(char) 0", "(char) 0xD83D"),
@@ -83,13 +86,23 @@ final class Shapes {
                 oneOf("Short", true, "(short) -1", "Short.MAX_VALUE"),
                 oneOf("Double", true, "-0.0", "Double.NaN", "1 / 0.0", "Double.MIN_VALUE", "1e23", "2e-3"),
                 oneOf("byte[]", true, "new byte[1]", "new byte[] {-1, 0}"),
- oneOf("Locale", true, "Locale.ROOT", "Locale.UK", "Locale.GERMAN", "Locale.forLanguageTag(\"zh-Hant-TW\")", "Locale.forLanguageTag(\"sr-Latn\")"),
- oneOf("Year", true, "Year.of(2027)"),
+                oneOf(
+                        "Locale",
+                        true,
+                        "Locale.ROOT",
+                        "Locale.UK",
+                        "Locale.GERMAN",
+                        "Locale.forLanguageTag(\"zh-Hant-TW\")",
+                        "Locale.forLanguageTag(\"sr-Latn\")"),
+                oneOf("Year", true, "Year.of(2027)"),
                 new Shape("Double", true, () -> "Double.longBitsToDouble(%dL)".formatted(random.nextLong())),
                 new Shape("Float", true, () -> "Float.intBitsToFloat(%d)".formatted(random.nextInt())),
                 new Shape("BigInteger", true, () -> "BigInteger.valueOf(%d).pow(9)".formatted(random.nextInt())),
-                new Shape("BigDecimal", true, () -> "BigDecimal.valueOf(%dL, %d)"
-                        .formatted(random.nextLong() >> random.nextInt(64), random.nextInt(-30, 30))),
+                new Shape(
+                        "BigDecimal",
+                        true,
+                        () -> "BigDecimal.valueOf(%dL, %d)"
+                                .formatted(random.nextLong() >> random.nextInt(64), random.nextInt(-30, 30))),
                 new Shape("Instant", true, instant),
                 new Shape("ZonedDateTime", true, zoned),
                 new Shape("OffsetDateTime", true, () -> zoned.get() + ".toOffsetDateTime()"),
@@ -99,7 +112,10 @@ final class Shapes {
                 new Shape("YearMonth", true, () -> "YearMonth.from(" + zoned.get() + ")"),
                 new Shape("Month", true, () -> zoned.get() + ".getMonth()"),
                 new Shape("Date", true, () -> "Date.from(" + instant.get() + ")"),
-                new Shape("Duration", true, () -> "Duration.ofNanos(%dL)".formatted(random.nextLong() >> random.nextInt(64))),
+                new Shape(
+                        "Duration",
+                        true,
+                        () -> "Duration.ofNanos(%dL)".formatted(random.nextLong() >> random.nextInt(64))),
                 new Shape("Period", true, () -> "Period.of(1, -14, %d)".formatted(random.nextInt())),
                 oneOf("Payment", true, "new Card(new BigDecimal(\"19.90\"), -0.0)", "new Cash()")));
     }
@@ -117,15 +133,27 @@ final class Shapes {
                 oneOf("Collection<Integer>", false, "List.of(1)", "Set.of(1)"),
                 oneOf("Date", false, "new Date(1)", "new java.sql.Timestamp(1)", "new java.sql.Date(1)"),
                 oneOf("java.sql.Timestamp", false, "java.sql.Timestamp.from(Instant.ofEpochSecond(1, 1))"),
-                oneOf("Locale", false, "Locale.forLanguageTag(\"de-DE-u-co-phonebk\")", "new Locale(\"no\", \"NO\", \"NY\")"),
- oneOf("Set<byte[]>", false, "Set.of(new byte[0], new byte[0])"),
+                oneOf(
+                        "Locale",
+                        false,
+                        "Locale.forLanguageTag(\"de-DE-u-co-phonebk\")",
+                        "new Locale(\"no\", \"NO\", \"NY\")"),
+                oneOf("Set<byte[]>", false, "Set.of(new byte[0], new byte[0])"),
                 oneOf("BigDecimal", false, "new BigDecimal(\"1e999999\")", "BigDecimal.TEN.pow(1200)"),
                 oneOf("Instant", false, "Instant.MAX", "Instant.MIN", "Instant.ofEpochSecond(-59_999_999_999L, 1)"),
                 oneOf("LocalDate", false, "LocalDate.MAX", "LocalDate.of(-1, 1, 1)", "LocalDate.of(1, 1, 1)"),
                 oneOf("YearMonth", false, "YearMonth.of(10_000, 1)"),
                 oneOf("Duration", false, "Duration.ofSeconds(Long.MIN_VALUE)", "Duration.ofMillis(-60_001)"),
-                oneOf("OffsetDateTime", false, "OffsetDateTime.MAX", "OffsetDateTime.parse(\"2027-01-01T10:00+01:02:03\")"),
-                oneOf("ZonedDateTime", false, "Instant.EPOCH.atZone(ZoneId.of(\"GMT0\"))", "LocalDate.of(1800, 1, 1).atStartOfDay(ZoneId.of(\"Europe/Paris\"))")));
+                oneOf(
+                        "OffsetDateTime",
+                        false,
+                        "OffsetDateTime.MAX",
+                        "OffsetDateTime.parse(\"2027-01-01T10:00+01:02:03\")"),
+                oneOf(
+                        "ZonedDateTime",
+                        false,
+                        "Instant.EPOCH.atZone(ZoneId.of(\"GMT0\"))",
+                        "LocalDate.of(1800, 1, 1).atStartOfDay(ZoneId.of(\"Europe/Paris\"))")));
     }
 
     private Shape any(boolean ordinary, int depth) {
@@ -140,56 +168,96 @@ final class Shapes {
         Supplier<String> one = () -> "(%s) (%s)".formatted(of.type(), of.value().get());
         Supplier<String> each = () -> orNull(of, ordinary);
         Supplier<String> list = () -> "Generated.<%s>list(%s)"
-                .formatted(of.type(), Stream.generate(each).limit(random.nextInt(2) * 2L).collect(joining(", ")));
+                .formatted(
+                        of.type(),
+                        Stream.generate(each).limit(random.nextInt(2) * 2L).collect(joining(", ")));
         return switch (kind) {
             case 4 -> new Shape("List<" + of.type() + ">", ordinary, list);
-            case 5 -> new Shape("Set<" + of.type() + ">", ordinary, () -> "new HashSet<%s>(%s)".formatted(of.type(), list.get()));
-            case 6 -> ordinary && of.type().startsWith("Optional")
-                    ? of
-                    : new Shape("Optional<" + of.type() + ">", ordinary, () -> "Optional.<%s>ofNullable(%s)".formatted(of.type(), each.get()));
-            case 7 -> new Shape("Box<" + of.type() + ">", ordinary, () -> "new Box<%s>(%s)".formatted(of.type(), one.get()));
-            default -> new Shape("Map<%s, %s>".formatted(key.type(), of.type()), ordinary, () -> "Generated.<%s, %s>map(%s, %s, %s, %s)"
-                    .formatted(key.type(), of.type(), key.value().get(), each.get(), key.value().get(), each.get()));
+            case 5 ->
+                new Shape(
+                        "Set<" + of.type() + ">",
+                        ordinary,
+                        () -> "new HashSet<%s>(%s)".formatted(of.type(), list.get()));
+            case 6 ->
+                ordinary && of.type().startsWith("Optional")
+                        ? of
+                        : new Shape(
+                                "Optional<" + of.type() + ">",
+                                ordinary,
+                                () -> "Optional.<%s>ofNullable(%s)".formatted(of.type(), each.get()));
+            case 7 ->
+                new Shape("Box<" + of.type() + ">", ordinary, () -> "new Box<%s>(%s)".formatted(of.type(), one.get()));
+            default ->
+                new Shape(
+                        "Map<%s, %s>".formatted(key.type(), of.type()),
+                        ordinary,
+                        () -> "Generated.<%s, %s>map(%s, %s, %s, %s)"
+                                .formatted(
+                                        key.type(),
+                                        of.type(),
+                                        key.value().get(),
+                                        each.get(),
+                                        key.value().get(),
+                                        each.get()));
         };
     }
 
     /** A record or a class with a constructor. Its first field is a number, which a quirk may change or drop. */
     private Shape composite(boolean ordinary, int depth, boolean event) {
         String name = "T" + classes++;
-        List<Shape> fields =
-                Stream.generate(() -> any(ordinary, depth)).limit(random.nextInt(1, 4)).toList();
-        List<String> parameters = new ArrayList<>(event ? List.of("EventMetadata metadata", "int n") : List.of("int n"));
-        IntStream.range(0, fields.size()).forEach(i -> parameters.add(fields.get(i).type() + " f" + i));
+        List<Shape> fields = Stream.generate(() -> any(ordinary, depth))
+                .limit(random.nextInt(1, 4))
+                .toList();
+        List<String> parameters =
+                new ArrayList<>(event ? List.of("EventMetadata metadata", "int n") : List.of("int n"));
+        IntStream.range(0, fields.size())
+                .forEach(i -> parameters.add(fields.get(i).type() + " f" + i));
         String header = String.join(", ", parameters);
-        String quirk = ordinary || random.nextInt(3) > 0 ? "" : pick(List.of("getter", "accessor", "constructor", "ignore"));
+        String quirk =
+                ordinary || random.nextInt(3) > 0 ? "" : pick(List.of("getter", "accessor", "constructor", "ignore"));
         String change = quirk.equals("constructor") ? "n = n * 2;" : "n = Math.abs(n);";
         String body = switch (quirk) {
             case "getter" -> "public int getN() { return n / 2 * 2; }";
             case "accessor" -> "public int n() { return n / 2 * 2; }";
             case "ignore" -> "@JsonIgnore public int getN() { return n; }";
-            default -> pick(List.of("", "public boolean isZero() { return n == 0; }", "public boolean equals(Object o) { return this == o; }"));
+            default ->
+                pick(List.of(
+                        "",
+                        "public boolean isZero() { return n == 0; }",
+                        "public boolean equals(Object o) { return this == o; }"));
         };
         String role = event ? " implements DomainEvent" : "";
         declarations.append(event ? "@EventName(\"e\") " : "");
         if (random.nextInt(3) > 0) {
             declarations.append("record %s(%s)%s { %s { %s } %s }\n".formatted(name, header, role, name, change, body));
         } else {
-            declarations.append("static final class %s%s { %s public %s(%s) { %s %s } %s %s }\n".formatted(
-                    name,
-                    role,
-                    parameters.stream().map(each -> "private final " + each + ";").collect(joining(" ")),
-                    name,
-                    header,
-                    change,
-                    parameters.stream().map(each -> each.replaceAll(".* (\\w+)", "this.$1 = $1;")).collect(joining(" ")),
-                    event ? "public EventMetadata metadata() { return metadata; }" : "",
-                    body));
+            declarations.append("static final class %s%s { %s public %s(%s) { %s %s } %s %s }\n"
+                    .formatted(
+                            name,
+                            role,
+                            parameters.stream()
+                                    .map(each -> "private final " + each + ";")
+                                    .collect(joining(" ")),
+                            name,
+                            header,
+                            change,
+                            parameters.stream()
+                                    .map(each -> each.replaceAll(".* (\\w+)", "this.$1 = $1;"))
+                                    .collect(joining(" ")),
+                            event ? "public EventMetadata metadata() { return metadata; }" : "",
+                            body));
         }
-        return new Shape(name, ordinary, () -> "new %s(%s%d, %s)".formatted(
+        return new Shape(
                 name,
-                event ? "M, " : "",
-                random.nextInt(3),
-                fields.stream().map(field -> orNull(field, ordinary)).collect(joining(", "))));
+                ordinary,
+                () -> "new %s(%s%d, %s)"
+                        .formatted(
+                                name,
+                                event ? "M, " : "",
+                                random.nextInt(3),
+                                fields.stream()
+                                        .map(field -> orNull(field, ordinary))
+                                        .collect(joining(", "))));
     }
 
     private String orNull(Shape shape, boolean ordinary) {

@@ -61,6 +61,7 @@ final class SyncJson {
         Cursor cursor = fields.get("key") instanceof String key
                 ? new Cursor(UpdateKey.decode(key), (String) requireNonNull(fields.get("id")))
                 : null;
-        return new SyncState.Position(cursor, (String) fields.get("token"), (Boolean) requireNonNull(fields.get("done")));
+        return new SyncState.Position(
+                cursor, (String) fields.get("token"), (Boolean) requireNonNull(fields.get("done")));
     }
 }

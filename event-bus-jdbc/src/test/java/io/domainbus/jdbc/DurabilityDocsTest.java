@@ -28,9 +28,6 @@ class DurabilityDocsTest extends DatabaseTest {
     @EventName("todo.indexed")
     record TodoIndexed(EventMetadata metadata) implements TodoEvent {}
 
-    @EventName(value = "todo.added", formerly = "todo.created")
-    record TodoAdded(EventMetadata metadata, String text) implements DomainEvent {}
-
     @BeforeEach
     void createTodos() {
         database.execute("CREATE TABLE todos (id TEXT)");
@@ -74,17 +71,6 @@ class DurabilityDocsTest extends DatabaseTest {
         Await.done(bus.publishAndSettle(List.of(created, created)));
         assertThat(database.column("SELECT id FROM todos")).containsExactly("Buy milk");
         assertThat(stores.outbox().size()).isOne();
-    }
-
-    @Test
-    void changingStoredEvents() {
-        TodoCreated old = new TodoCreated(EventMetadata.of("todo-1", 1), "Buy milk");
-
-        EventCodec codec = JacksonEventCodec.of(TodoAdded.class)
-                .withUpcaster("todo.created", json -> json.set("text", json.remove("title")));
-
-        assertThat(codec.decode(JacksonEventCodec.of(TodoEvent.class).encode(old)))
-                .isEqualTo(new TodoAdded(old.metadata(), "Buy milk"));
     }
 
     @Test

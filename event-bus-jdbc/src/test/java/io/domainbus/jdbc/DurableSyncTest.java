@@ -2,6 +2,8 @@ package io.domainbus.jdbc;
 
 import static io.domainbus.sync.FakeBackend.entity;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import io.domainbus.DeadLetter;
@@ -10,10 +12,13 @@ import io.domainbus.RetryPolicy;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.jackson.JacksonValueCodec;
 import io.domainbus.jackson.StoredJson;
+import io.domainbus.jackson3.Jackson3EventCodec;
 import io.domainbus.sync.BatchApplied;
 import io.domainbus.sync.FakeBackend;
 import io.domainbus.sync.Partition;
+import io.domainbus.sync.PartitionId;
 import io.domainbus.sync.PartitionedCollection;
+import io.domainbus.sync.StoredPartition;
 import io.domainbus.sync.SyncEngine;
 import io.domainbus.sync.SyncFailed;
 import io.domainbus.sync.SyncStore;
@@ -26,6 +31,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.annotation.JsonNaming;
 
 /** The sync engine on the durable store. */
 class DurableSyncTest extends DatabaseTest {
@@ -146,6 +153,71 @@ class DurableSyncTest extends DatabaseTest {
 
         assertThat(Await.done(failure).error()).contains("'logo' cannot be stored", "WriteOnly");
         assertThat(database.count("domainbus_sync_rows")).isZero();
+    }
+
+    record Loose(Object value) {}
+
+    @Test
+    void everyValueThatWouldComeBackChangedIsRefused() {
+        StoredPartition<Loose> partition =
+                JdbcSyncStore.of(stores()).partition(new PartitionId("loose", null), Loose.class);
+
+        assertThat(partition.decode(partition.encode(new Loose("text")))).isEqualTo(new Loose("text"));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> partition.encode(new Loose(new Circle(1))))
+                .withMessageContainingAll("Loose.value", "Circle");
+    }
+
+    record Disc(int diameter) {}
+
+    @Test
+    void aRenamedFieldIsAnErrorAndNotZero() {
+        syncItem(JdbcSyncStore.of(stores()), Circle.class, new Circle(5));
+        StoredPartition<Disc> partition =
+                JdbcSyncStore.of(stores()).partition(new PartitionId("settings", null), Disc.class);
+
+        assertThatExceptionOfType(StoreException.class)
+                .isThrownBy(
+                        () -> partition.decode(partition.page(null, 1).get(0).value()))
+                .withMessageContainingAll("radius", "diameter", "@JsonAlias", "resync()");
+    }
+
+    /** Equal by its id alone, as entities often are. */
+    record Account(int id, long balance) {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Account account && account.id == id;
+        }
+
+        @Override
+        public int hashCode() {
+            return id;
+        }
+    }
+
+    @Test
+    void aChangeThatTheValuesOwnEqualsOverlooksIsStored() {
+        syncItem(JdbcSyncStore.of(stores()), Account.class, new Account(1, 10));
+
+        SyncedItem<Account> item = syncItem(JdbcSyncStore.of(stores()), Account.class, new Account(1, 20));
+
+        assertThat(item.get().orElseThrow().balance()).isEqualTo(20);
+    }
+
+    @JsonNaming(tools.jackson.databind.PropertyNamingStrategies.SnakeCaseStrategy.class)
+    record Theme(String themeName) {}
+
+    @Test
+    void valuesUseTheJacksonOfTheStoresCodecWithItsStandardSettings() {
+        JdbcStores onJackson3 = database.stores()
+                .codec(Jackson3EventCodec.of().withMapper(mapper -> mapper.enable(SerializationFeature.INDENT_OUTPUT)))
+                .build();
+
+        assertThat(syncItem(JdbcSyncStore.of(onJackson3), Theme.class, new Theme("dark"))
+                        .get())
+                .contains(new Theme("dark"));
+        assertThat(database.column("SELECT value FROM domainbus_sync_rows"))
+                .containsExactly("{\"theme_name\":\"dark\"}");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static io.domainbus.contract.OrderEvent.paid;
 import static io.domainbus.contract.OrderEvent.placed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.domainbus.DeadLetter;
 import io.domainbus.DomainEvent;
@@ -120,6 +121,57 @@ class EvolutionTest extends DatabaseTest {
         assertThat(stores().deadLetters().list("all", 9))
                 .extracting(DeadLetter::event)
                 .containsExactly(newer);
+    }
+
+    /** Its equals leaves out the metadata, as a generated one leaves out a base class. */
+    @EventName("order.charged")
+    record Charged(EventMetadata metadata, long cents, Object note) implements DomainEvent {
+        public boolean isFree() {
+            return cents == 0;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Charged charged && charged.cents == cents;
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(cents);
+        }
+    }
+
+    @Test
+    void equalEventsOfDifferentAggregatesArriveAsThemselves() {
+        JdbcStores stores =
+                database.stores().codec(JacksonEventCodec.of(Charged.class)).build();
+        EventBus bus = bus(stores);
+        bus.subscribeAll(named("all"), handled);
+        relay(stores, bus);
+        List<EventMetadata> orders =
+                List.of(EventMetadata.of("a", 1), EventMetadata.of("b", 1), EventMetadata.of("c", 1));
+
+        for (int sent = 0; sent < orders.size(); sent++) {
+            Charged event = new Charged(orders.get(sent), 999, null);
+            stores.useTransaction(tx -> tx.publish(event));
+            handled.await(sent + 1);
+        }
+
+        assertThat(handled.events()).extracting(DomainEvent::metadata).isEqualTo(orders);
+    }
+
+    @Test
+    void anEventThatWouldComeBackChangedTakesItsTransactionWithIt() {
+        JdbcStores stores =
+                database.stores().codec(JacksonEventCodec.of(Charged.class)).build();
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> stores.useTransaction(tx -> {
+                    tx.publish(new Charged(EventMetadata.of("a", 1), 1, "text"));
+                    tx.publish(new Charged(EventMetadata.of("a", 2), 1, 5L));
+                }))
+                .withMessageContaining("Charged.note");
+        assertThat(stores.outbox().size()).isZero();
     }
 
     private OutboxRelay start(EventCodec codec) {

@@ -24,7 +24,7 @@ public interface Binding {
     Reader reader(Class<?> type);
 
     /**
-     * Returns a reader that fails at an unknown field. The result of a getter that has no field is not unknown.
+     * Returns a reader for a plain type that fails at an unknown field. The result of a getter that has no field is not unknown.
      *
      * @param complete whether it also fails if nothing is stored for a record's component
      */
@@ -72,5 +72,6 @@ public interface Binding {
      * @param path as in {@code .lines[2].sku}; empty if Jackson does not tell
      * @param unreadable the class for which Jackson found no way to make a value, if that is the fault
      */
-    record Fault(String path, @Nullable String message, @Nullable Class<?> unreadable) {}
+    record Fault(
+            String path, @Nullable String message, @Nullable Class<?> unreadable) {}
 }

@@ -17,10 +17,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Questions about classes. The answers leave out what the JDK declares. */
 final class Classes {
+    private static final Pattern GETTER = Pattern.compile("(get|is).+");
+
     private Classes() {}
 
     static boolean isJdk(Class<?> type) {
@@ -49,7 +52,7 @@ final class Classes {
                 .flatMap(each -> Arrays.stream(each.getDeclaredMethods()))
                 .filter(method -> method.getParameterCount() == 0)
                 .map(Method::getName)
-                .filter(name -> (name.startsWith("get") || name.startsWith("is")) && !fields.contains(name));
+                .filter(name -> GETTER.matcher(name).matches() && !fields.contains(name));
     }
 
     /** Returns every place where an annotation may affect the class. */

@@ -62,7 +62,8 @@ final class Comparison {
         } else if (value instanceof URL) { // its equals looks the host up
             return value.toString().equals(copy.toString());
         }
-        return value.equals(copy) || (hasNoEquals(value.getClass()) && value.toString().equals(copy.toString()));
+        return value.equals(copy)
+                || (hasNoEquals(value.getClass()) && value.toString().equals(copy.toString()));
     }
 
     private static boolean hasNoEquals(Class<?> type) {
@@ -217,9 +218,7 @@ final class Comparison {
             }
             Map<Integer, List<@Nullable Object>> unmatched = new HashMap<>();
             for (Object copy : copies) {
-                unmatched
-                        .computeIfAbsent(hint(copy), hash -> new ArrayList<>())
-                        .add(copy);
+                unmatched.computeIfAbsent(hint(copy), hash -> new ArrayList<>()).add(copy);
             }
             for (Object element : elements) {
                 if (!takeMatch(element, unmatched.getOrDefault(hint(element), List.of()))

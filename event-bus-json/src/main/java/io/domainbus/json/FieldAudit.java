@@ -3,7 +3,6 @@ package io.domainbus.json;
 import io.domainbus.DomainEvent;
 import io.domainbus.support.Text;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,10 +18,32 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FieldAudit {
     /** The names in a class's JSON, and those that it ignores on purpose. */
-    public record Shape(List<Property> properties, Set<String> ignored) {}
+    public record Shape(List<Property> properties, Set<String> ignored) {
+        boolean has(String name) {
+            return properties.stream().anyMatch(property -> property.answersTo(name));
+        }
+
+        boolean reads(String name) {
+            return ignored.contains(name)
+                    || properties.stream().anyMatch(property -> property.read() && property.answersTo(name));
+        }
+
+        /** A name with a dollar sign is a generated builder's bookkeeping. */
+        List<Property> absentFrom(Map<String, ?> stored) {
+            return properties.stream()
+                    .filter(property -> property.read() && !property.name().contains("$"))
+                    .filter(property -> !ignored.contains(property.name()))
+                    .filter(property -> stored.keySet().stream().noneMatch(property::answersTo))
+                    .toList();
+        }
+    }
 
     /** A name in a class's JSON, and the others under which it is read. One that is only written is a getter's. */
-    public record Property(String name, List<String> aliases, boolean read, boolean written) {}
+    public record Property(String name, List<String> aliases, boolean read, boolean written) {
+        boolean answersTo(String stored) {
+            return name.equals(stored) || aliases.contains(stored);
+        }
+    }
 
     private final Binding binding;
     private final Set<String> lostAnywhere = new TreeSet<>();
@@ -35,29 +56,12 @@ public final class FieldAudit {
 
     /** Compares one stored object with the value that was made of it. */
     public void visit(Shape shape, Map<String, @Nullable Object> stored, Object value) {
-        Set<String> lost = new TreeSet<>(stored.keySet());
-        lost.removeIf(name -> stored.get(name) == null || (value instanceof DomainEvent && name.equals(Binding.METADATA)));
-        lost.removeAll(shape.ignored());
-        List<String> missing = new ArrayList<>();
-        Set<String> computed = new HashSet<>();
-        for (Property property : shape.properties()) {
-            if (!property.read()) {
-                computed.add(property.name());
-                continue;
-            }
-            lost.remove(property.name());
-            property.aliases().forEach(lost::remove);
-            if (property.written()
-                    && !shape.ignored().contains(property.name())
-                    && !property.name().contains("$") // a generated builder's bookkeeping
-                    && !stored.containsKey(property.name())
-                    && property.aliases().stream().noneMatch(stored::containsKey)) {
-                missing.add(property.name());
-            }
-        }
-        missingAnywhere.addAll(missing);
-        if (!lost.isEmpty()) {
-            judge(value, stored, lost, missing, computed);
+        Set<String> unread = new TreeSet<>(stored.keySet());
+        unread.removeIf(name -> stored.get(name) == null || shape.reads(name) || isMetadata(name, value));
+        List<Property> absent = shape.absentFrom(stored);
+        absent.stream().filter(Property::written).forEach(property -> missingAnywhere.add(property.name()));
+        if (!unread.isEmpty()) {
+            judge(shape, stored, value, unread, absent);
         }
     }
 
@@ -76,25 +80,32 @@ public final class FieldAudit {
      * beside a missing field that today's code would have stored, as a getter may also depend on the time.
      */
     private void judge(
-            Object value,
+            Shape shape,
             Map<String, @Nullable Object> stored,
-            Set<String> lost,
-            List<String> missing,
-            Set<String> computed) {
+            Object value,
+            Set<String> unread,
+            List<Property> absent) {
         Map<String, @Nullable Object> written = written(value);
-        List<String> changed = lost.stream()
+        List<String> unknown = unread.stream()
+                .filter(name -> !written.containsKey(name) && !shape.has(name))
+                .toList();
+        List<String> changed = unread.stream()
                 .filter(name -> written.containsKey(name) && !Objects.equals(written.get(name), stored.get(name)))
                 .toList();
-        lost.removeIf(name -> written.containsKey(name) || computed.contains(name));
-        lostAnywhere.addAll(lost);
-        if (lost.isEmpty()) {
-            lost.addAll(changed);
-            missing.retainAll(written.keySet());
-        }
+        List<String> lost = unknown.isEmpty() ? changed : unknown;
+        List<String> missing = absent.stream()
+                .filter(property -> written.containsKey(property.name()) || (property.written() && !unknown.isEmpty()))
+                .map(Property::name)
+                .toList();
+        lostAnywhere.addAll(unknown);
         if (!lost.isEmpty() && !missing.isEmpty()) {
             finding = "%s has no field for the stored %s, and nothing is stored for its %s, which looks like a rename"
                     .formatted(value.getClass().getName(), Text.line(lost), Text.line(missing));
         }
+    }
+
+    private static boolean isMetadata(String name, Object value) {
+        return value instanceof DomainEvent && name.equals(Binding.METADATA);
     }
 
     private Map<String, @Nullable Object> written(Object value) {

@@ -127,7 +127,8 @@ public final class JsonEventCodec implements EventCodec {
         try {
             return upcaster == null
                     ? encoded
-                    : new EncodedEvent(encoded.metadata(), types.nameOf(type), binding.rewrite(encoded.data(), upcaster));
+                    : new EncodedEvent(
+                            encoded.metadata(), types.nameOf(type), binding.rewrite(encoded.data(), upcaster));
         } catch (IOException failure) {
             throw new Refusal(reason(failure), failure);
         }

@@ -4,6 +4,7 @@ import static java.util.Map.entry;
 
 import io.domainbus.DomainEvent;
 import io.domainbus.EventMetadata;
+import java.io.Serializable;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -131,7 +132,7 @@ final class Plain {
 
     /** A record that holds its own kind is left out, as a cycle through a list would never end. */
     private Optional<Test> record(Class<?> type) {
-        if (Generation.annotates(type) || hasRivalGetter(type) || hidesMetadata(type) || !enclosing.add(type)) {
+        if (!isMappedByComponents(type) || !enclosing.add(type)) {
             return Optional.empty();
         }
         try {
@@ -155,20 +156,35 @@ final class Plain {
         }
     }
 
-    /** Jackson may write {@code getName()} in place of the component {@code name}. */
-    private static boolean hasRivalGetter(Class<?> record) {
-        return Arrays.stream(record.getMethods())
-                .filter(method -> method.getParameterCount() == 0)
-                .map(Method::getName)
-                .anyMatch(method -> Arrays.stream(record.getRecordComponents())
-                        .anyMatch(component -> method.equalsIgnoreCase("get" + component.getName())
-                                || method.equalsIgnoreCase("is" + component.getName())));
+    /** Returns whether nothing would make Jackson go past the record's accessors and its constructor. */
+    private static boolean isMappedByComponents(Class<?> record) {
+        List<String> components = Arrays.stream(record.getRecordComponents())
+                .map(RecordComponent::getName)
+                .toList();
+        return !Generation.annotates(record)
+                && Classes.getters(record)
+                        .noneMatch(getter -> components.stream().anyMatch(name -> gets(getter, name)))
+                && Arrays.stream(record.getDeclaredMethods()).noneMatch(Plain::isSetter)
+                && hasOnlyInertInterfaces(record)
+                && (components.contains(Binding.METADATA) || !DomainEvent.class.isAssignableFrom(record));
     }
 
-    private static boolean hidesMetadata(Class<?> record) {
-        return DomainEvent.class.isAssignableFrom(record)
-                && Arrays.stream(record.getRecordComponents())
-                        .noneMatch(component -> component.getName().equals(Binding.METADATA));
+    private static boolean gets(String getter, String component) {
+        return getter.equalsIgnoreCase("get" + component) || getter.equalsIgnoreCase("is" + component);
+    }
+
+    private static boolean isSetter(Method method) {
+        return method.getName().startsWith("set") && method.getParameterCount() == 1;
+    }
+
+    /** Jackson has ways of its own for many of the JDK's interfaces, such as {@code Map.Entry}, and for its own. */
+    private static boolean hasOnlyInertInterfaces(Class<?> type) {
+        return Arrays.stream(type.getInterfaces())
+                .allMatch(each -> each == Serializable.class
+                        || each == Comparable.class
+                        || (!Classes.isJdk(each)
+                                && !each.getName().contains(".jackson.databind.")
+                                && hasOnlyInertInterfaces(each)));
     }
 
     private static boolean isAlwaysExact(Class<?> type) {

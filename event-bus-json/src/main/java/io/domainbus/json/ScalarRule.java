@@ -44,7 +44,8 @@ public enum ScalarRule {
             return Optional.of(FLOATING);
         } else if (type == Number.class) {
             return Optional.of(ANY_NUMBER);
-        } else if (isAny(type, Short.class, Integer.class, Long.class, BigInteger.class, BigDecimal.class, UUID.class)) {
+        } else if (isAny(
+                type, Short.class, Integer.class, Long.class, BigInteger.class, BigDecimal.class, UUID.class)) {
             return Optional.of(EXACT);
         }
         boolean time = isAny(type, TemporalAccessor.class, TemporalAmount.class, Date.class, Calendar.class);
@@ -72,14 +73,13 @@ public enum ScalarRule {
         if (value == null) {
             throw new IllegalArgumentException("the stored text would be read as null");
         }
-        boolean fits =
-                switch (this) {
-                    case EXACT -> true;
-                    case BYTE -> (Byte) value >= 0 || stored.contains("-");
-                    case FLOATING, ANY_NUMBER -> holdsEveryDigit(stored, (Number) value);
-                    case NOT_A_NUMBER ->
-                        isNumber(stored) ? meansThatNumber(stored, value, binding) : !isCutShort(stored, value);
-                };
+        boolean fits = switch (this) {
+            case EXACT -> true;
+            case BYTE -> (Byte) value >= 0 || stored.contains("-");
+            case FLOATING, ANY_NUMBER -> holdsEveryDigit(stored, (Number) value);
+            case NOT_A_NUMBER ->
+                isNumber(stored) ? meansThatNumber(stored, value, binding) : !isCutShort(stored, value);
+        };
         if (fits) {
             return value;
         } else if (this == ANY_NUMBER) {

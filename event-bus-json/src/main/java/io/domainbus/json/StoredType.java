@@ -46,7 +46,12 @@ final class StoredType {
         this.writer = binding.writer(type);
         this.reader = binding.reader(type);
         // A getter's stored result may be that of a field which has since been renamed, and is then missing.
-        this.strictReader = binding.strictReader(type, Classes.reachableFrom(type).stream().flatMap(Classes::getters).findAny().isPresent());
+        this.strictReader = binding.strictReader(
+                type,
+                Classes.reachableFrom(type).stream()
+                        .flatMap(Classes::getters)
+                        .findAny()
+                        .isPresent());
         this.plain = Plain.of(type, binding, comparison);
     }
 
@@ -54,7 +59,7 @@ final class StoredType {
         try {
             return writing.with(writer);
         } catch (IOException | RuntimeException failure) {
-            throw explain(failure, "cannot be written", "Put only data there, such as a record of the values needed.");
+            throw explain(failure, "cannot be written", "Keep only data there, or declare the field transient.");
         }
     }
 
@@ -127,7 +132,8 @@ final class StoredType {
         Binding.Fault fault = binding.faultOf(failure);
         Class<?> unreadable = fault.unreadable();
         String place = fault.path().isEmpty() && unreadable != null ? fieldOf(unreadable) : place(fault.path());
-        String message = Objects.requireNonNullElse(fault.message(), failure.getClass().getName());
+        String message =
+                Objects.requireNonNullElse(fault.message(), failure.getClass().getName());
         return new Refusal("%s %s (%s). %s".formatted(place, problem, Text.line(message), fix), failure);
     }
 

@@ -197,7 +197,8 @@ abstract class ReadingRules extends Scenario {
 
     @EventName("e")
     @JsonIgnoreProperties("retired")
-    record Aliased(EventMetadata metadata, @JsonAlias("cents") long amountCents, String note) implements DomainEvent {}
+    record Aliased(
+            EventMetadata metadata, @JsonAlias("cents") long amountCents, String note) implements DomainEvent {}
 
     @Test
     void anAliasOrAnIgnoredNameSaysWhatBecameOfAField() {
@@ -246,7 +247,9 @@ abstract class ReadingRules extends Scenario {
     @Test
     void aFieldThatMovedToAnotherObjectIsUndecodable() {
         assertUndecodable(
-                Nested.class, "{\"count\":2,\"lines\":{\"a\":[{\"sku\":\"s\"}]},\"payment\":null,\"bean\":null}", "count");
+                Nested.class,
+                "{\"count\":2,\"lines\":{\"a\":[{\"sku\":\"s\"}]},\"payment\":null,\"bean\":null}",
+                "count");
     }
 
     @Test
@@ -298,6 +301,26 @@ abstract class ReadingRules extends Scenario {
         assertRoundTrip(codecs.of(Ticking.class), new Ticking(metadata, null));
     }
 
+    static final class Limit {
+        private transient int held = 3;
+
+        public int getMax() {
+            return held;
+        }
+
+        public void setMax(int max) {
+            held = max;
+        }
+    }
+
+    @EventName("e")
+    record Limited(EventMetadata metadata, Limit limit) implements DomainEvent {}
+
+    @Test
+    void aDefaultDoesNotHideARename() {
+        assertUndecodable(Limited.class, "{\"limit\":{\"most\":9}}", "most", "max");
+    }
+
     static final class Open {
         @JsonUnwrapped(prefix = "line_")
         Line line;
@@ -347,7 +370,8 @@ abstract class ReadingRules extends Scenario {
 
     private void assertUndecodable(Class<?> type, String data, String... words) {
         assertThat(codecs.of(type).decode(stored("e", data)))
-                .satisfies(e -> System.out.println("MSG " + (e instanceof UndecodableEvent u ? u.reason() : "")))
-                .isInstanceOfSatisfying(UndecodableEvent.class, event -> assertThat(event.reason()).contains(words));
+                .isInstanceOfSatisfying(
+                        UndecodableEvent.class,
+                        event -> assertThat(event.reason()).contains(words));
     }
 }

@@ -1,12 +1,10 @@
 package io.domainbus.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.domainbus.DomainEvent;
-import io.domainbus.EncodedEvent;
 import io.domainbus.EventCodec;
 import io.domainbus.EventMetadata;
 import io.domainbus.EventName;
@@ -175,7 +173,19 @@ abstract class StoringRules extends Scenario {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "null", "[]", "{\"count\":", "{\"count\":\"x\"}", "{\"count\":1.5}", "{} {}", "\0\1"})
+    @ValueSource(
+            strings = {
+                "",
+                "null",
+                "[]",
+                "{\"count\":",
+                "{\"count\":\"x\"}",
+                "{\"count\":1.5}",
+                "{} {}",
+                "{,}",
+                "{\"count\":1,}",
+                "\0\1"
+            })
     void badDataIsKeptWithItsBytesAndTheReason(String data) {
         DomainEvent decoded = codec.decode(stored("priced", data));
 
@@ -184,6 +194,14 @@ abstract class StoringRules extends Scenario {
                         UndecodableEvent.class,
                         event -> assertThat(event.reason()).isNotBlank());
         assertThat(codec.encode(decoded)).isEqualTo(stored("priced", data));
+    }
+
+    @Test
+    void layoutAndAByteOrderMarkMakeNoDifference() {
+        for (String data : List.of("{ \"title\": \"Milk\" }\r\n", "\uFEFF\n{\"title\":\"Milk\"}")) {
+            assertThat(codec.decode(stored("todo.created", data))).isEqualTo(new Created(metadata, "Milk"));
+        }
+        assertThat(codec.decode(stored("todo.completed", "{ }"))).isEqualTo(new Completed(metadata));
     }
 
     @Test

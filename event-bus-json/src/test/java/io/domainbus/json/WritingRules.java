@@ -77,7 +77,13 @@ abstract class WritingRules extends Scenario {
     @Test
     void anObjectFieldTakesWhatJsonCanTellApart() {
         for (Object value : List.of(
-                "text", true, 5, 5_000_000_000L, 0.1, List.of(1, Map.of("a", "b")), new BigDecimal("12345678901234567.89"))) {
+                "text",
+                true,
+                5,
+                5_000_000_000L,
+                0.1,
+                List.of(1, Map.of("a", "b")),
+                new BigDecimal("12345678901234567.89"))) {
             assertKept(new Edited(metadata, Map.of("total", value)));
         }
         for (Object value : List.of(5L, 1.5f, new BigDecimal("19.90"), Instant.EPOCH, Set.of(1), 'c', Double.NaN)) {
@@ -160,6 +166,45 @@ abstract class WritingRules extends Scenario {
     void aConstructorMayTidyAndAGetterMayCompute() {
         Set<Sku> skus = IntStream.range(0, 500).mapToObj(n -> new Sku("s" + n)).collect(Collectors.toSet());
         assertKept(new Tidy(metadata, " Milk ", List.of("a"), skus, "x"));
+    }
+
+    record Setting(String name, String text) implements Map.Entry<String, Integer> {
+        @Override
+        public String getKey() {
+            return name;
+        }
+
+        @Override
+        public Integer getValue() {
+            return text.length();
+        }
+
+        @Override
+        public Integer setValue(Integer value) {
+            throw new UnsupportedOperationException();
+        }
+    }
+
+    record Overloaded(int on, boolean isOn, String issuer) {
+        Overloaded() {
+            this("none");
+        }
+
+        Overloaded(String issuer) {
+            this(0, false, issuer);
+        }
+    }
+
+    @EventName("e")
+    record Unusual(EventMetadata metadata, Setting setting) implements DomainEvent {}
+
+    @EventName("e")
+    record Constructed(EventMetadata metadata, Overloaded value) implements DomainEvent {}
+
+    @Test
+    void aRecordIsNotTakenForPlainIfJacksonTreatsItAsSomethingElse() {
+        assertRefused(new Unusual(metadata, new Setting("a", "b")), "Unusual.setting");
+        assertKept(new Constructed(metadata, new Overloaded(3, true, "me")));
     }
 
     @EventName("e")
@@ -399,7 +444,8 @@ abstract class WritingRules extends Scenario {
         var values = codecs.of(Wrapped.class).values();
         Wrapped event = new Wrapped(metadata, new Greeted(metadata, ""));
 
-        assertThat(values.decode(Wrapped.class, values.encode(Wrapped.class, event))).isEqualTo(event);
+        assertThat(values.decode(Wrapped.class, values.encode(Wrapped.class, event)))
+                .isEqualTo(event);
         assertThat(values.encode(Sku.class, new Sku("😀"))).isEqualTo("{\"code\":\"😀\"}");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> values.encode(Fee.class, new LateFee()))
@@ -420,8 +466,7 @@ abstract class WritingRules extends Scenario {
     private void assertRefused(DomainEvent event, String... words) {
         EventCodec codec = codecs.of(event.getClass());
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> System.out.println(codec.encode(event)))
-                .satisfies(e -> System.out.println("MSG " + e.getMessage()))
+                .isThrownBy(() -> codec.encode(event))
                 .withMessageContainingAll(words);
     }
 }
