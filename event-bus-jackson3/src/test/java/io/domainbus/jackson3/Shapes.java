@@ -143,7 +143,13 @@ final class Shapes {
                 oneOf("Instant", false, "Instant.MAX", "Instant.MIN", "Instant.ofEpochSecond(-59_999_999_999L, 1)"),
                 oneOf("LocalDate", false, "LocalDate.MAX", "LocalDate.of(-1, 1, 1)", "LocalDate.of(1, 1, 1)"),
                 oneOf("YearMonth", false, "YearMonth.of(10_000, 1)"),
-                oneOf("Duration", false, "Duration.ofSeconds(Long.MIN_VALUE)", "Duration.ofMillis(-60_001)"),
+                oneOf(
+                        "Duration",
+                        false,
+                        "Duration.ofSeconds(Long.MIN_VALUE)",
+                        "Duration.ofSeconds(Long.MIN_VALUE, 1)",
+                        "Duration.ofSeconds(Long.MAX_VALUE, 1)",
+                        "Duration.ofMillis(-60_001)"),
                 oneOf(
                         "OffsetDateTime",
                         false,

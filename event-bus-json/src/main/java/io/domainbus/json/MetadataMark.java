@@ -13,7 +13,7 @@ public final class MetadataMark {
 
     private MetadataMark() {}
 
-    /** @throws IllegalArgumentException unless the data starts as the codec writes it */
+    /** Returns the marked data, or throws unless it starts as the codec writes it. */
     public static byte[] addTo(byte[] data) {
         if (data.length < 2 || data[0] != '{') {
             throw new IllegalArgumentException("the data does not start with a JSON object");

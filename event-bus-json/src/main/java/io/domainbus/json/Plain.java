@@ -64,6 +64,7 @@ final class Plain {
             UUID.class,
             Currency.class,
             LocalTime.class,
+            Duration.class,
             Period.class,
             EventMetadata.class);
 
@@ -72,7 +73,6 @@ final class Plain {
             range(byte[].class, bytes -> bytes.length > 0),
             range(BigInteger.class, number -> number.bitLength() < 1_000),
             range(BigDecimal.class, number -> number.precision() < 300 && Math.abs((long) number.scale()) < 300),
-            range(Duration.class, duration -> Math.abs(duration.getSeconds() / 2) < 1L << 50),
             range(Instant.class, time -> Math.abs(time.getEpochSecond()) < 60_000_000_000L),
             range(LocalDate.class, date -> isUsual(date.getYear(), ZoneOffset.UTC)),
             range(LocalDateTime.class, time -> isUsual(time.getYear(), ZoneOffset.UTC)),

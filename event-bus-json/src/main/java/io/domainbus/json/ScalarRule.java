@@ -103,6 +103,7 @@ public enum ScalarRule {
         return held.compareTo(wanted) == 0 || new BigDecimal(value.toString()).compareTo(wanted) == 0;
     }
 
+    @SuppressWarnings("EnumOrdinal") // to see whether Jackson went by it
     private static boolean meansThatNumber(String stored, Object value, Binding binding) {
         if (value instanceof Enum<?> constant && !stored.equals(Integer.toString(constant.ordinal()))) {
             return true; // an alias or a code, which the enum itself has named

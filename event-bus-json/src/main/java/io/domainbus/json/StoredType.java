@@ -25,7 +25,7 @@ final class StoredType {
         D with(Binding.Writer writer) throws IOException;
     }
 
-    /** @param whole whether the value is known to write all that it was read from */
+    /** A value is whole if it is known to write all that it was read from. */
     record Read(Object value, boolean whole) {}
 
     private static final int MAX_PATH = 120;

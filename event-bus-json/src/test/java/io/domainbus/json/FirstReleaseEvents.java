@@ -150,7 +150,7 @@ final class FirstReleaseEvents {
                     Long.MIN_VALUE,
                     null,
                     0.1 + 0.2,
-                    1.1e10f,
+                    1.10000005E10f,
                     'c',
                     (byte) -3,
                     true,

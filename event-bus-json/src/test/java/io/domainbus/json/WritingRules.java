@@ -40,7 +40,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** An event is refused, with its field and a fix, or comes back with the same values. */
-@SuppressWarnings("JavaUtilDate") // applications do store them
+@SuppressWarnings({"JavaUtilDate", "ArrayRecordComponent"}) // applications do store them
 abstract class WritingRules extends Scenario {
     record Sku(String code) {}
 
