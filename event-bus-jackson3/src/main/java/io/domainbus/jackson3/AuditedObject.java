@@ -1,6 +1,7 @@
 package io.domainbus.jackson3;
 
 import io.domainbus.json.FieldAudit;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -68,10 +69,16 @@ final class AuditedObject extends DelegatingDeserializer {
 
     private static FieldAudit.Shape shapeOf(BeanDescription type, DeserializationConfig config) {
         List<FieldAudit.Property> properties = type.findProperties().stream()
+                .filter(each -> each.findReferenceType() == null
+                        || !each.findReferenceType().isBackReference())
                 .map(each -> propertyOf(each, config))
                 .toList();
-        var ignored = config.getDefaultPropertyIgnorals(type.getBeanClass(), type.getClassInfo());
-        return new FieldAudit.Shape(properties, ignored == null ? Set.of() : ignored.findIgnoredForDeserialization());
+        var ignorals = config.getDefaultPropertyIgnorals(type.getBeanClass(), type.getClassInfo());
+        Set<String> ignored = new HashSet<>(ignorals == null ? Set.of() : ignorals.findIgnoredForDeserialization());
+        if (type.getObjectIdInfo() != null) { // numbered anew each time that it is written
+            ignored.add(type.getObjectIdInfo().getPropertyName().getSimpleName());
+        }
+        return new FieldAudit.Shape(properties, ignored);
     }
 
     private static FieldAudit.Property propertyOf(BeanPropertyDefinition property, DeserializationConfig config) {

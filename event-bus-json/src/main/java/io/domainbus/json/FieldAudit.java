@@ -86,6 +86,8 @@ public final class FieldAudit {
             Set<String> unread,
             List<Property> absent) {
         Map<String, @Nullable Object> written = written(value);
+        unread.removeIf(name -> absent.stream() // it has arrived, through a setter, say, or is the default anyway
+                .anyMatch(property -> Objects.equals(written.get(property.name()), stored.get(name))));
         List<String> unknown = unread.stream()
                 .filter(name -> !written.containsKey(name) && !shape.has(name))
                 .toList();

@@ -70,19 +70,20 @@ final class StoredType {
 
     /** Refuses the value unless the JSON that was just written for it reads back the same. */
     void verify(Object value, Document written) {
-        Object copy;
         try {
-            copy = written.readWith(reader);
+            Object copy = present(written.readWith(reader));
+            Difference difference = comparison.between(value, copy);
+            if (difference != null) {
+                throw new Refusal(
+                        "%s %s. %s".formatted(place(difference.path()), difference.problem(), difference.fix()));
+            }
+            audit(written, copy);
         } catch (IOException | RuntimeException failure) {
             throw explain(failure, "could not be read back", fixFor(binding.faultOf(failure)));
         }
-        Difference difference = comparison.between(value, copy);
-        if (difference != null) {
-            throw new Refusal("%s %s. %s".formatted(place(difference.path()), difference.problem(), difference.fix()));
-        }
     }
 
-    /** @param remedy how the application can make stored JSON fit today's class */
+    /** The remedy says how the application can make stored JSON fit today's class. */
     Read read(Document stored, String remedy) {
         if (plain.isPresent()) {
             try {
@@ -92,20 +93,25 @@ final class StoredType {
             }
         }
         try {
-            Object value = present(stored.readWith(reader));
-            if (writesAgain(value, stored)) {
-                return new Read(value, true);
-            }
-            FieldAudit audit = new FieldAudit(binding);
-            stored.readWith(binding.auditedReader(type, audit));
-            if (audit.finding() != null) {
-                throw new Refusal(audit.finding() + ". Give a renamed field a @JsonAlias, name a removed one in"
-                        + " @JsonIgnoreProperties, or " + remedy + ".");
-            }
-            return new Read(value, false);
+            return audit(stored, present(stored.readWith(reader)));
         } catch (IOException | RuntimeException failure) {
             throw explain(failure, "cannot be read", "If the class has changed, " + remedy + ".");
         }
+    }
+
+    /** Looks for a renamed field, unless the value would write exactly what it was read from. */
+    private Read audit(Document stored, Object value) throws IOException {
+        if (writesAgain(value, stored)) {
+            return new Read(value, true);
+        }
+        FieldAudit audit = new FieldAudit(binding);
+        stored.readWith(binding.auditedReader(type, audit));
+        String finding = audit.finding();
+        if (finding != null) {
+            throw new IOException(finding + ". A renamed field needs a @JsonAlias, and a removed one can be named in"
+                    + " @JsonIgnoreProperties");
+        }
+        return new Read(value, false);
     }
 
     private boolean writesAgain(Object value, Document stored) {

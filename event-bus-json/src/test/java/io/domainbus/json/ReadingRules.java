@@ -6,12 +6,14 @@ import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.annotation.ObjectIdGenerators;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventCodec;
 import io.domainbus.EventMetadata;
@@ -185,6 +187,41 @@ abstract class ReadingRules extends Scenario {
 
         assertUndecodable(Paid.class, old, "[cents]", "[amountCents]", "@JsonAlias", "upcaster");
         assertThat(upcasting.decode(stored("e", old))).isEqualTo(new Paid(metadata, 1999, "n"));
+    }
+
+    @Test
+    void aRenameThatLosesNothingIsRead() {
+        assertThat(decode(Paid.class, "{\"cents\":0,\"note\":\"n\"}")).isEqualTo(new Paid(metadata, 0, "n"));
+        assertUndecodable(Paid.class, "{\"cents\":0,\"text\":\"n\"}", "[text]");
+    }
+
+    @JsonIdentityInfo(generator = ObjectIdGenerators.IntSequenceGenerator.class)
+    static final class Person {
+        Person partner;
+        String added;
+    }
+
+    @EventName("e")
+    record Wed(
+            EventMetadata metadata,
+            Person person,
+            WritingRules.Order order,
+
+            @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.EXTERNAL_PROPERTY, property = "kind")
+            Payment payment,
+
+            int added)
+            implements DomainEvent {}
+
+    @Test
+    void aFieldMayBeAddedBesideObjectIdsBackReferencesAndTypeNames() {
+        Wed read = (Wed) decode(Wed.class, """
+                {"person":{"@id":1,"partner":{"@id":2,"partner":1}},"order":{"lines":[{"gone":1}]},\
+                "payment":{"last4":"1"},"kind":"card"}""");
+
+        assertThat(read.person().partner.partner).isSameAs(read.person());
+        assertThat(read.order().lines.get(0).order).isSameAs(read.order());
+        assertThat(read.payment()).isEqualTo(new Card("1", 0));
     }
 
     @Test
