@@ -113,6 +113,11 @@ final class JacksonBinding implements Binding {
     }
 
     @Override
+    public Module jackson() {
+        return ObjectMapper.class.getModule();
+    }
+
+    @Override
     public void open(Member member) {
         ClassUtil.checkAndFixAccess(member, true);
     }

@@ -107,6 +107,11 @@ final class Jackson3Binding implements Binding {
     }
 
     @Override
+    public Module jackson() {
+        return ObjectMapper.class.getModule();
+    }
+
+    @Override
     public void open(Member member) {
         ClassUtil.checkAndFixAccess(member, true);
     }

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The JSON of a sync's checkpoints and unsettled events. It does not depend on how the application maps its values. */
 final class SyncJson {
-    /** A source has the fields "done" and "token", and with a cursor also "key" and "id". */
-    record State(
+    /** Public for Jackson on the module path. A source has "done" and "token", and with a cursor "key" and "id". */
+    public record State(
             String strategy, long generation, boolean reloading, Map<String, Map<String, @Nullable Object>> sources) {}
 
     private final ValueCodec codec;

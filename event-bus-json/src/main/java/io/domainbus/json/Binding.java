@@ -45,6 +45,9 @@ public interface Binding {
     /** Returns whether the value is one of Jackson's {@code JsonNode}s. */
     boolean isTree(Object value);
 
+    /** Returns the module of Jackson's databind. */
+    Module jackson();
+
     /** Makes the member accessible with Jackson's rights, since applications open their packages to Jackson. */
     void open(Member member);
 

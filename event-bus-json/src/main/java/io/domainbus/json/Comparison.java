@@ -1,7 +1,6 @@
 package io.domainbus.json;
 
 import java.lang.reflect.Array;
-import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.util.ArrayList;
@@ -19,6 +18,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Comparison {
     private final Binding binding;
-    private final Map<Class<?>, List<Field>> fields = new ConcurrentHashMap<>();
+    private final Map<Class<?>, List<Part>> fields = new ConcurrentHashMap<>();
 
     Comparison(Binding binding) {
         this.binding = binding;
@@ -46,12 +46,12 @@ final class Comparison {
     }
 
     /** A class is first met here if no field declares it, so its annotations are checked too. */
-    private List<Field> fieldsOf(Class<?> type) {
+    private List<Part> fieldsOf(Class<?> type) {
         return fields.computeIfAbsent(type, unseen -> {
             binding.generation().requireUnderstood(type);
-            List<Field> state = Classes.state(type);
-            state.forEach(binding::open);
-            return state;
+            return Classes.state(type).stream()
+                    .map(field -> new Part(field.getName(), Access.asFunction(Access.getter(field, binding))))
+                    .toList();
         });
     }
 
@@ -96,13 +96,7 @@ final class Comparison {
                 .toList();
     }
 
-    private static @Nullable Object valueOf(Field field, Object owner) {
-        try {
-            return field.get(owner);
-        } catch (IllegalAccessException closed) {
-            throw new Refusal(Classes.describe(field) + " cannot be read. Open its package to Jackson.", closed);
-        }
-    }
+    private record Part(String name, Function<Object, @Nullable Object> getter) {}
 
     private final class Walk {
         /** The pairs that are being compared or have been found the same, which ends a cycle. */
@@ -140,11 +134,12 @@ final class Comparison {
             if (paired.put(value, copy) == copy) {
                 return null;
             }
-            for (Field field : fieldsOf(value.getClass())) {
-                Difference difference = compare(valueOf(field, value), valueOf(field, copy));
+            for (Part field : fieldsOf(value.getClass())) {
+                Difference difference =
+                        compare(field.getter().apply(value), field.getter().apply(copy));
                 if (difference != null) {
                     paired.remove(value);
-                    return difference.within(field);
+                    return difference.within("." + field.name());
                 }
             }
             return null;

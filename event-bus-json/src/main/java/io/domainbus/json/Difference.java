@@ -1,6 +1,5 @@
 package io.domainbus.json;
 
-import java.lang.reflect.Field;
 import java.util.Date;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -57,10 +56,6 @@ record Difference(String path, String problem, String fix) {
                 "",
                 "would come back in another order",
                 "A comparator is not stored. Declare the field as a List, Set or Map, which keep their order.");
-    }
-
-    Difference within(Field field) {
-        return within("." + field.getName());
     }
 
     Difference within(String step) {

@@ -144,7 +144,8 @@ final class Plain {
                     if (test.isEmpty()) {
                         return test;
                     }
-                    Function<Object, @Nullable Object> accessor = rebuild.accessor(component);
+                    Function<Object, @Nullable Object> accessor =
+                            Access.asFunction(Access.handle(component.getAccessor(), binding));
                     parts.add(value -> value != null && test.get().passes(accessor.apply(value)));
                 }
             }

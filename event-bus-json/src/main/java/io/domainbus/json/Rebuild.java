@@ -10,14 +10,9 @@ import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
-import java.lang.reflect.Member;
-import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Does to a record what storing does, without the JSON: passes its accessors' results to its constructor. Either may
@@ -27,19 +22,17 @@ import org.jspecify.annotations.Nullable;
 final class Rebuild {
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
 
-    private final Binding binding;
     private final MethodHandle keeps;
 
     Rebuild(Class<?> type, Binding binding, Comparison comparison) {
-        this.binding = binding;
         try {
             MethodHandle sameFields = answer(true, type);
             for (Field field : Classes.state(type)) {
-                MethodHandle getter = handle(field);
+                MethodHandle getter = Access.getter(field, binding);
                 MethodHandle sameField = filterArguments(equality(field.getType(), comparison), 0, getter, getter);
                 sameFields = guardWithTest(sameField, sameFields, answer(false, type));
             }
-            MethodHandle sameAsCopy = filterArguments(sameFields, 1, copier(type));
+            MethodHandle sameAsCopy = filterArguments(sameFields, 1, copier(type, binding));
             keeps = permuteArguments(sameAsCopy, methodType(boolean.class, type), 0, 0)
                     .asType(methodType(boolean.class, Object.class));
         } catch (ReflectiveOperationException impossible) {
@@ -56,40 +49,17 @@ final class Rebuild {
         }
     }
 
-    Function<Object, @Nullable Object> accessor(RecordComponent component) {
-        MethodHandle accessor = handle(component.getAccessor()).asType(methodType(Object.class, Object.class));
-        return record -> {
-            try {
-                return (Object) accessor.invokeExact(record);
-            } catch (Throwable failure) {
-                throw new IllegalStateException(failure);
-            }
-        };
-    }
-
-    private MethodHandle copier(Class<?> type) throws NoSuchMethodException {
+    private static MethodHandle copier(Class<?> type, Binding binding) throws NoSuchMethodException {
         RecordComponent[] components = type.getRecordComponents();
-        MethodHandle constructor = handle(type.getDeclaredConstructor(
-                Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new)));
+        MethodHandle constructor = Access.handle(
+                type.getDeclaredConstructor(
+                        Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new)),
+                binding);
         MethodHandle[] accessors = Arrays.stream(components)
-                .map(component -> handle(component.getAccessor()))
+                .map(component -> Access.handle(component.getAccessor(), binding))
                 .toArray(MethodHandle[]::new);
         return permuteArguments(
                 filterArguments(constructor, 0, accessors), methodType(type, type), new int[components.length]);
-    }
-
-    private MethodHandle handle(Member member) {
-        binding.open(member);
-        try {
-            if (member instanceof Field field) {
-                return LOOKUP.unreflectGetter(field);
-            }
-            return member instanceof Method method
-                    ? LOOKUP.unreflect(method).asFixedArity()
-                    : LOOKUP.unreflectConstructor((Constructor<?>) member).asFixedArity();
-        } catch (IllegalAccessException closed) {
-            throw new Refusal(member + " cannot be reached. Open its package to Jackson.", closed);
-        }
     }
 
     private static MethodHandle equality(Class<?> type, Comparison comparison) throws ReflectiveOperationException {
