@@ -11,7 +11,9 @@ module io.domainbus {
             io.domainbus.micrometer,
             io.domainbus.testkit,
             io.domainbus.sync,
+            io.domainbus.json,
             io.domainbus.jackson,
+            io.domainbus.jackson3,
             io.domainbus.jdbc,
             io.domainbus.kafka;
 }

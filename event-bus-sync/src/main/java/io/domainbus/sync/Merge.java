@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of a transaction's rows are taken, and what each of its batches changed. Used once, by one thread. */
@@ -103,10 +102,9 @@ final class Merge<T> {
         return (direction == Direction.FORWARD || reloaded) && !isSame(row.value(), current.value());
     }
 
-    /** Equal values can be encoded differently: a set's order, say. */
     private boolean isSame(Object offered, Object stored) {
         try {
-            return offered.equals(stored) || Objects.deepEquals(store.decode(offered), store.decode(stored));
+            return store.same(offered, stored);
         } catch (RuntimeException noLongerOfThisType) {
             return false;
         }

@@ -22,17 +22,19 @@ class BoundariesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-    io.domainbus           | io.domainbus.support
-    io.domainbus.support   | io.domainbus
-    io.domainbus.spi       | io.domainbus
-    io.domainbus.core..    | org.slf4j..
-    io.domainbus.vertx..   | io.domainbus.core io.domainbus.core.support io.vertx.core io.vertx.core.file org.slf4j..
+    io.domainbus              | io.domainbus.support
+    io.domainbus.support      | io.domainbus
+    io.domainbus.spi          | io.domainbus
+    io.domainbus.core..       | org.slf4j..
+    io.domainbus.vertx..      | io.domainbus.core io.domainbus.core.support io.vertx.core io.vertx.core.file org.slf4j..
     io.domainbus.micrometer.. | io.micrometer..
-    io.domainbus.testkit.. | io.domainbus.core org.assertj.. org.junit.. org.slf4j..
-    io.domainbus.sync..    | org.slf4j..
-    io.domainbus.jackson.. | com.fasterxml.jackson..
-    io.domainbus.jdbc..    | io.domainbus.jackson io.domainbus.sync com.fasterxml.jackson.. org.slf4j..
-    io.domainbus.kafka..   | org.apache.kafka.. org.slf4j..
+    io.domainbus.testkit..    | io.domainbus.core org.assertj.. org.junit.. org.slf4j..
+    io.domainbus.sync..       | org.slf4j..
+    io.domainbus.json..       | io.domainbus.spi
+    io.domainbus.jackson..    | io.domainbus.json com.fasterxml.jackson..
+    io.domainbus.jackson3     | io.domainbus.json com.fasterxml.jackson.annotation tools.jackson..
+    io.domainbus.jdbc..       | io.domainbus.sync org.slf4j..
+    io.domainbus.kafka..      | org.apache.kafka.. org.slf4j..
     """)
     void aLibraryUsesOnlyTheApiAndWhatItAdapts(String library, String others) {
         String allowed =
