@@ -342,6 +342,14 @@
       </build>
     </profile>
 
+    <!-- Runs the Vert.x adapter under the versions that other frameworks pin: see hosts/pom.xml. -->
+    <profile>
+      <id>hosts</id>
+      <modules>
+        <module>hosts</module>
+      </modules>
+    </profile>
+
     <!-- Mutation testing with PIT, for one module at a time: see docs/stress.md. -->
     <profile>
       <id>mutation</id>

@@ -14,6 +14,7 @@ public final class CleanThreads {
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
     /** Returns a thread that has not been started, and is no daemon. */
+    @SuppressWarnings("ThreadPriorityCheck") // it would otherwise be inherited
     public Thread newThread(String name, Runnable task) {
         Thread thread = withoutSubject(() -> new Thread(topGroup(), task, name, 0, false));
         thread.setDaemon(false);

@@ -40,6 +40,7 @@ abstract class SubscribingRules extends BusScenario {
     }
 
     @Test
+    @SuppressWarnings("FutureReturnValueIgnored") // that is the mistake
     void aReferenceToAMethodThatReturnsAStageIsRefusedAsABlockingHandler() {
         List<EventHandler<DomainEvent>> handlers =
                 List.of(this::sendAsync, probe::handleAsync, bus()::publishAsync, SubscribingRules::sendReactively);

@@ -205,6 +205,7 @@ public abstract class ThreadContract extends BusScenario {
     }
 
     @Test
+    @SuppressWarnings("ThreadPriorityCheck")
     void noThreadOfTheBusInheritsFromWhoeverCausedItToStart() {
         InheritableThreadLocal<String> tenant = new InheritableThreadLocal<>();
         ClassLoader subscribers = Thread.currentThread().getContextClassLoader();

@@ -79,10 +79,14 @@ final class Shutdown {
     }
 
     CompletableFuture<ShutdownReport> endNow() {
+        end();
+        return report;
+    }
+
+    private void end() {
         if (endedBy.compareAndSet(null, Thread.currentThread())) {
             end.get().thenAccept(report::complete).thenRun(releaseThreads);
         }
-        return report;
     }
 
     private CompletableFuture<ShutdownReport> closeWithin(Duration grace) {
@@ -90,9 +94,9 @@ final class Shutdown {
         if (idle.isDone() || grace.isZero()) {
             return endNow();
         }
-        Registration deadline = scheduler.schedule(grace, this::endNow);
+        Registration deadline = scheduler.schedule(grace, this::end);
         // Not on the thread that became idle: it is a worker, and ending interrupts the workers.
-        Stages.whenDone(idle, error -> scheduler.schedule(Duration.ZERO, this::endNow));
+        Stages.whenDone(idle, error -> scheduler.schedule(Duration.ZERO, this::end));
         Stages.whenDone(report, error -> deadline.close());
         return report;
     }

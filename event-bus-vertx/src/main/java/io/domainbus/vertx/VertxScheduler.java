@@ -3,6 +3,7 @@ package io.domainbus.vertx;
 import io.domainbus.BusScheduler.Workers;
 import io.domainbus.Registration;
 import io.domainbus.core.support.RealTimeScheduler;
+import io.domainbus.core.support.Stages;
 import io.domainbus.spi.Backoff;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
@@ -163,6 +164,7 @@ final class VertxScheduler extends RealTimeScheduler {
     private final class VertxThreads implements Workers {
         private final Supplier<WorkerExecutor> create;
         private @Nullable CompletableFuture<WorkerExecutor> pool;
+        private volatile boolean isClosed;
 
         VertxThreads(Supplier<WorkerExecutor> create) {
             this.create = create;
@@ -170,7 +172,11 @@ final class VertxScheduler extends RealTimeScheduler {
 
         @Override
         public void execute(Runnable task) {
-            open().thenAcceptAsync(opened -> start(opened, task, 0), on(timers));
+            Stages.whenDone(open().thenAcceptAsync(opened -> start(opened, task, 0), on(timers)), error -> {
+                if (error != null && !isClosed) {
+                    log.error("Vert.x gave the bus no worker thread", error);
+                }
+            });
         }
 
         private synchronized CompletableFuture<WorkerExecutor> open() {
@@ -191,8 +197,9 @@ final class VertxScheduler extends RealTimeScheduler {
 
         @Override
         public synchronized void close() {
+            isClosed = true;
             if (pool != null) {
-                pool.thenAccept(WorkerExecutor::close);
+                var unused = pool.thenAccept(WorkerExecutor::close);
             }
         }
     }

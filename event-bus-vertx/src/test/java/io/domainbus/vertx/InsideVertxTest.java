@@ -11,7 +11,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import com.sun.net.httpserver.HttpServer;
 import io.domainbus.BusClosedException;
 import io.domainbus.EventBus;
 import io.domainbus.Subscription;
@@ -27,11 +26,10 @@ import io.vertx.core.Future;
 import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
-import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpMethod;
+import io.vertx.core.net.NetClient;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.Set;
@@ -237,31 +235,25 @@ final class InsideVertxTest extends BusScenario {
 
     @Test
     void whatFailsBecauseAClosingVertxHasClosedItsClientsIsInTheReport() throws IOException {
-        HttpServer service = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        CompletableFuture<Void> asked = new CompletableFuture<>();
-        service.createContext("/", neverAnswered -> asked.complete(null));
-        service.start();
-        try {
-            HttpClient client = vertx.createHttpClient();
-            InetSocketAddress address = service.getAddress();
-            bus.subscribeAsync(
-                    Placed.class,
-                    named("shipping").retry(QUICKLY),
-                    event -> client.request(
-                                    HttpMethod.GET,
-                                    address.getPort(),
-                                    address.getAddress().getHostAddress(),
-                                    "/")
-                            .compose(request -> request.send())
-                            .toCompletionStage());
+        try (ServerSocket silent = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
+            NetClient client = vertx.createNetClient();
+            CompletableFuture<Void> asked = new CompletableFuture<>();
+            bus.subscribeAsync(Placed.class, named("shipping").retry(QUICKLY), event -> {
+                CompletableFuture<Void> answer = new CompletableFuture<>();
+                client.connect(silent.getLocalPort(), silent.getInetAddress().getHostAddress())
+                        .onFailure(answer::completeExceptionally)
+                        .onSuccess(socket -> {
+                            socket.closeHandler(closed -> answer.completeExceptionally(new IOException("closed")));
+                            asked.complete(null);
+                        });
+                return answer;
+            });
             bus.publishAll(events("a1", "a2", "b1"));
             await(asked);
 
             await(vertx.close().toCompletionStage());
 
             assertThat(undelivered(await(bus.closeAsync(ofDays(1))))).containsExactlyInAnyOrder("a1", "a2", "b1");
-        } finally {
-            service.stop(0);
         }
     }
 

@@ -151,7 +151,7 @@ final class Healing {
     private void ended(Ticket ticket) {
         running--;
         lastStartOrEnd = now();
-        if (ticket.backlog.ticket == ticket) { // no letter was started here, so nothing has taken it away
+        if (ticket.equals(ticket.backlog.ticket)) { // no letter was started here, so nothing has taken it away
             ticket.backlog.ticket = null;
             desk.call(ticket.backlog.aggregateId);
         }

@@ -151,7 +151,7 @@ final class Redriving {
 
     private List<DeadLetter> readPage(Backlog backlog, Redrive redrive) {
         if (redrive.automatic && !desk.parks()) {
-            return readHealable(backlog, redrive);
+            return readHealable(backlog);
         }
         List<DeadLetter> page = desk.queue.lettersOf(desk.name, backlog.aggregateId, PAGE);
         backlog.letters = page.size() < PAGE ? page.size() : Math.max(backlog.letters, PAGE);
@@ -165,7 +165,7 @@ final class Redriving {
      * Letters that park nothing do not wait for each other. So an automatic redrive leaves out those that are for an
      * operator, and starts after the one at which the last failed, going round.
      */
-    private List<DeadLetter> readHealable(Backlog backlog, Redrive redrive) {
+    private List<DeadLetter> readHealable(Backlog backlog) {
         for (int limit = PAGE; ; limit *= 2) {
             List<DeadLetter> letters = desk.queue.lettersOf(desk.name, backlog.aggregateId, limit);
             List<DeadLetter> healable =

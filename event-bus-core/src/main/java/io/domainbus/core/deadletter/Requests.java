@@ -72,6 +72,7 @@ final class Requests {
     }
 
     /** Starts the work on the store thread. The answer is its outcome, unless the subscription closes first. */
+    @SuppressWarnings("CollectionUndefinedEquality") // futures are equal only to themselves
     private CompletableFuture<Void> answer(Supplier<CompletionStage<Void>> work) {
         CompletableFuture<Void> answer = new CompletableFuture<>();
         unanswered.add(answer);

@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the subscriptions of one bus share: the supplied executor, if any, and the knowledge of whom a thread works for. */
 public final class SharedThreads {
+    @SuppressWarnings("ThreadLocalUsage") // a handler of one bus is an outsider to another
     private final ThreadLocal<@Nullable Dispatcher> employer = new ThreadLocal<>();
+
     private final @Nullable Executor supplied;
     private final Workers submitter;
 

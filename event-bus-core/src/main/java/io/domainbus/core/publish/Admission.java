@@ -47,6 +47,7 @@ public final class Admission implements Buffer.Listener {
     }
 
     /** Accepts one event if nothing is in its way. This is the hot path. */
+    @SuppressWarnings("ReferenceEquality") // every empty context is NONE
     boolean offer(Routes expected, Route route, DomainEvent event, EventContext context) {
         Buffer[] buffers = route.buffers;
         List<Dispatcher> droppedBy = null;

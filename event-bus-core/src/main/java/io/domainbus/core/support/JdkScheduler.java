@@ -54,7 +54,7 @@ public final class JdkScheduler extends RealTimeScheduler {
 
     @Override
     public Executor loop() {
-        return loops.get(Math.floorMod(loopsTaken.getAndIncrement(), loops.size()))::execute;
+        return loops.get(Math.floorMod(loopsTaken.getAndIncrement(), loops.size()));
     }
 
     @Override

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.domainbus</groupId>
+    <artifactId>hosts</artifactId>
+    <version>0.2.0</version>
+  </parent>
+
+  <artifactId>host-spring-boot-4</artifactId>
+
+  <properties>
+    <bom.group>org.springframework.boot</bom.group>
+    <bom.artifact>spring-boot-dependencies</bom.artifact>
+    <bom.version>4.2.0</bom.version>
+    <host.vertx>5.2</host.vertx>
+  </properties>
+</project>
