@@ -13,12 +13,18 @@ public record Contender(String name, Role role, Callable<Trial> setUp) {
     /** Domainbus is compared with the best peer, or with the floor where it has no peer. */
     public enum Role {
         OURS,
+        VARIANT,
         PEER,
         FLOOR
     }
 
     public static Contender domainbus(Callable<Trial> setUp) {
         return new Contender("Domainbus", Role.OURS, setUp);
+    }
+
+    /** The same engine on its other adapter. */
+    public static Contender onJdk(Callable<Trial> setUp) {
+        return new Contender("JdkEventBus", Role.VARIANT, setUp);
     }
 
     public static Contender peer(String name, Callable<Trial> setUp) {

@@ -3,6 +3,7 @@ package io.domainbus.benchmarks.memory;
 import io.domainbus.EventBus;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.benchmarks.harness.Tick;
+import io.domainbus.core.JdkEventBus;
 import io.domainbus.vertx.VertxEventBus;
 import java.util.List;
 import java.util.function.Consumer;
@@ -12,6 +13,10 @@ import java.util.function.UnaryOperator;
 public record BusPipe(EventBus bus) implements Pipe {
     public static BusPipe queued(Shape shape, List<Consumer<Tick>> handlers) {
         return subscribed(VertxEventBus.create(), options(shape), handlers);
+    }
+
+    public static BusPipe onJdk(Shape shape, List<Consumer<Tick>> handlers) {
+        return subscribed(JdkEventBus.create(), options(shape), handlers);
     }
 
     /** Returns a factory like {@link #queued} whose subscriptions have further options. */

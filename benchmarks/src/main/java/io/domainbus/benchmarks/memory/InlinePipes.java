@@ -3,6 +3,7 @@ package io.domainbus.benchmarks.memory;
 import io.domainbus.EventBus;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.benchmarks.harness.Tick;
+import io.domainbus.core.JdkEventBus;
 import io.domainbus.vertx.VertxEventBus;
 import java.util.HashMap;
 import java.util.List;
@@ -35,7 +36,14 @@ public final class InlinePipes {
     }
 
     public static Pipe domainbus(Shape shape, List<Consumer<Tick>> handlers) {
-        EventBus bus = VertxEventBus.create();
+        return inline(VertxEventBus.create(), handlers);
+    }
+
+    static Pipe onJdk(Shape shape, List<Consumer<Tick>> handlers) {
+        return inline(JdkEventBus.create(), handlers);
+    }
+
+    private static Pipe inline(EventBus bus, List<Consumer<Tick>> handlers) {
         for (Class<? extends Tick> type : EightTypes.TYPES) {
             handlers.forEach(handler ->
                     bus.subscribe(type, SubscriptionOptions.defaults().inline(), handler::accept));

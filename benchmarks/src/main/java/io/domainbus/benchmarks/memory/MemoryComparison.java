@@ -2,6 +2,7 @@ package io.domainbus.benchmarks.memory;
 
 import static io.domainbus.benchmarks.harness.Contender.domainbus;
 import static io.domainbus.benchmarks.harness.Contender.floor;
+import static io.domainbus.benchmarks.harness.Contender.onJdk;
 import static io.domainbus.benchmarks.harness.Contender.peer;
 import static io.domainbus.benchmarks.memory.InlinePipes.unalike;
 
@@ -50,6 +51,7 @@ public final class MemoryComparison extends Comparison {
                 "hand-off",
                 "Hand-off, 1 publisher",
                 domainbus(shape.through(BusPipe::queued)),
+                onJdk(shape.through(BusPipe::onJdk)),
                 peer("SubmissionPublisher", shape.through(FlowPipe::open)),
                 peer("Disruptor, yielding", shape.through(DisruptorPipe::yielding)),
                 peer("Disruptor, defaults", shape.through(DisruptorPipe::defaults)),
@@ -65,6 +67,7 @@ public final class MemoryComparison extends Comparison {
                 "hand-off-4",
                 "Hand-off, 4 publishers",
                 domainbus(shape.through(BusPipe::queued)),
+                onJdk(shape.through(BusPipe::onJdk)),
                 peer("SubmissionPublisher", shape.through(FlowPipe::open)),
                 peer("Disruptor, yielding", shape.through(DisruptorPipe::yielding)),
                 peer("Disruptor, defaults", shape.through(DisruptorPipe::defaults)));
@@ -76,6 +79,7 @@ public final class MemoryComparison extends Comparison {
                 "batches",
                 "Batches of 100",
                 domainbus(shape.through(BusPipe::queued)),
+                onJdk(shape.through(BusPipe::onJdk)),
                 peer("Disruptor, yielding", shape.through(DisruptorPipe::yielding)),
                 peer("Disruptor, defaults", shape.through(DisruptorPipe::defaults)),
                 peer("SubmissionPublisher", shape.through(FlowPipe::open)),
@@ -88,6 +92,7 @@ public final class MemoryComparison extends Comparison {
                 "fan-out",
                 "Fan-out to 3 subscribers",
                 domainbus(shape.through(BusPipe::queued)),
+                onJdk(shape.through(BusPipe::onJdk)),
                 peer("SubmissionPublisher", shape.through(FlowPipe::open)),
                 peer("Disruptor, yielding", shape.through(DisruptorPipe::yielding)),
                 peer("Disruptor, sleeping", shape.through(DisruptorPipe::sleeping)),
@@ -100,6 +105,7 @@ public final class MemoryComparison extends Comparison {
                         "inline",
                         "Inline, 8 types with 3 handlers each",
                         domainbus(shape.through(unalike(InlinePipes::domainbus))),
+                        onJdk(shape.through(unalike(InlinePipes::onJdk))),
                         floor("Direct calls", shape.through(unalike(InlinePipes::direct))),
                         peer("greenrobot", shape.through(unalike(InlinePipes::greenrobot))),
                         peer("Spring", shape.through(unalike(InlinePipes::spring))),
@@ -116,6 +122,7 @@ public final class MemoryComparison extends Comparison {
                         "blocking-" + name,
                         "Handlers block 1 ms, 64 at once, " + keys,
                         domainbus(() -> new BlockingTrial(shape, work, BusPipe::queued)),
+                        onJdk(() -> new BlockingTrial(shape, work, BusPipe::onJdk)),
                         peer("Axon", () -> new BlockingTrial(shape, work, AxonPipe::queued)),
                         peer("Striped executors", () -> new BlockingTrial(shape, work, StripedPipe::open)))
                 .at(new Pace(Duration.ofMillis(900), Duration.ofMillis(400), 3));
@@ -127,6 +134,7 @@ public final class MemoryComparison extends Comparison {
                         "latency",
                         "Median latency at 10,000 events/s",
                         domainbus(() -> new LatencyTrial(shape, BusPipe::queued)),
+                        onJdk(() -> new LatencyTrial(shape, BusPipe::onJdk)),
                         peer("Disruptor, blocking", () -> new LatencyTrial(shape, DisruptorPipe::blocking)),
                         peer("SubmissionPublisher", () -> new LatencyTrial(shape, FlowPipe::open)),
                         peer("Vert.x event bus", () -> new LatencyTrial(shape, VertxPipe::open)))

@@ -106,8 +106,8 @@ final class Run {
                 return error;
             }
             Thread.interrupted();
-            threads.tidy(own);
             ran.value = ++count;
+            threads.tidy(own); // here its reads overlap the wait for that write
             if (buffer.isWanted()) {
                 offerRoom.run();
             }

@@ -88,11 +88,9 @@ final class Threads {
     }
 
     private static void reset(Thread thread, @Nullable ClassLoader loader) {
+        MDC.clear();
         if (thread.getContextClassLoader() != loader) {
             thread.setContextClassLoader(loader);
-        }
-        if (MDC.getCopyOfContextMap() != null) {
-            MDC.clear();
         }
     }
 

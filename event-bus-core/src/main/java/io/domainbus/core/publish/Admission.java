@@ -49,6 +49,7 @@ public final class Admission implements Buffer.Listener {
     /** Accepts one event if nothing is in its way. This is the hot path. */
     @SuppressWarnings("ReferenceEquality") // every empty context is NONE
     boolean offer(Routes expected, Route route, DomainEvent event, EventContext context) {
+        boolean listenedTo = announcer.isListenedTo(); // slower after the writes below
         Buffer[] buffers = route.buffers;
         List<Dispatcher> droppedBy = null;
         lock.lock();
@@ -69,6 +70,9 @@ public final class Admission implements Buffer.Listener {
             }
         } finally {
             lock.unlock();
+        }
+        if (listenedTo) {
+            announcer.published(event);
         }
         announcer.accepted(route, event, droppedBy);
         return true;

@@ -33,6 +33,10 @@ final class Announcer {
         waker = environment.scheduler().workers("waker", 1);
     }
 
+    boolean isListenedTo() {
+        return !observers.isEmpty() || log.isDebugEnabled();
+    }
+
     void published(DomainEvent event) {
         observers.published(event);
         if (log.isDebugEnabled()) {
@@ -40,9 +44,8 @@ final class Announcer {
         }
     }
 
-    /** For one event that has been appended along its route. */
+    /** For one event that has been appended along its route, and {@link #published} if anybody listens. */
     void accepted(Route route, DomainEvent event, @Nullable List<Dispatcher> droppedBy) {
-        published(event);
         for (int i = 0; i < route.buffers.length; i++) {
             if (route.buffers[i].isAsleep() || route.buffers[i].mustSlide()) {
                 appendedTo(route.queued[i], route.queued.length);
@@ -70,7 +73,7 @@ final class Announcer {
     }
 
     private void accepted(Publication call) {
-        if (!observers.isEmpty() || log.isDebugEnabled()) {
+        if (isListenedTo()) {
             Arrays.stream(call.events).forEach(this::published);
         }
         for (Part part : call.parts) {
