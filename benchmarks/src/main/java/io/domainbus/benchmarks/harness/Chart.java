@@ -57,7 +57,7 @@ final class Chart {
 
     private void bar(int x, int baseline, int length, Contender.Role role) {
         String colour = switch (role) {
-            case OURS -> "#1f6feb";
+            case OURS, VARIANT -> "#1f6feb";
             case PEER -> "#8c959f";
             case FLOOR -> "#d0d7de";
         };

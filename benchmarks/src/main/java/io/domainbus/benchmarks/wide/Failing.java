@@ -4,6 +4,7 @@ import static io.domainbus.benchmarks.harness.Contender.domainbus;
 import static io.domainbus.benchmarks.harness.Contender.floor;
 import static io.domainbus.benchmarks.wide.WideComparison.count;
 
+import io.domainbus.DeadLetterQueue;
 import io.domainbus.EventBus;
 import io.domainbus.EventMetadata;
 import io.domainbus.RetryPolicy;
@@ -120,7 +121,11 @@ final class Failing {
 
     /** An outage turns the whole script into letters, and a redrive delivers them. A round times one of the two, once. */
     private static final class LettersTrial implements Trial {
-        private final EventBus bus = VertxEventBus.create();
+        /** Its queue is so large that no aggregate reaches its share. */
+        private final EventBus bus = VertxEventBus.builder()
+                .deadLetters(DeadLetterQueue.inMemory(1_000_000))
+                .build();
+
         private final Script script;
         private final Step timed;
         private final Tally tally;
