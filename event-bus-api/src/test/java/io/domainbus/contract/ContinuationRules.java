@@ -36,6 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an async handler publishes after its service has answered is a handler's publish, on whatever thread. */
 abstract class ContinuationRules extends BusScenario {
@@ -197,6 +198,48 @@ abstract class ContinuationRules extends BusScenario {
         requests.remove().run();
 
         eventually(() -> assertThat(followUps).hasValue(2));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aCallbackOnAThreadThatOutsidersUseTooIsTheHandlers(boolean closing) {
+        saga(named("saga").buffer(bounded(1)), FollowUp.OF_ANOTHER_TYPE_AND_AGGREGATE, Style.CALLS_BACK);
+        order(1);
+        eventually(() -> assertThat(requests).isNotEmpty());
+        if (closing) {
+            bus().closeAsync(ofDays(1));
+        }
+
+        requests.remove().run();
+
+        eventually(() -> assertThat(followUps).hasValue(1));
+    }
+
+    @Test
+    void anOutsiderWhoseEventsNameCausesFromElsewhereWaits() {
+        Subscription mail =
+                bus().subscribeAsync(Placed.class, named("mail").buffer(bounded(1)), probe.hold("a0")::handleAsync);
+        for (int n = 0; n < 10; n++) {
+            bus().publishAsync(new Placed(EventMetadata.of("a", n).causedBy(event("upstream1")), ""));
+            awaitStarted(probe, "a0");
+        }
+
+        assertThat(mail.stats().accepted()).isOne();
+    }
+
+    @Test
+    void anOutsiderThatTheBusHasNeverSeenIsSoonMadeToWait() {
+        bus().subscribeAsync(Placed.class, probe.hold("x0")::handleAsync);
+        Subscription imports = bus().subscribeAsync(
+                        Paid.class, named("imports").buffer(bounded(1)), event -> new CompletableFuture<>());
+        publish("x0");
+        awaitStarted(probe, "x0");
+
+        CompletableFuture.runAsync(
+                        () -> IntStream.range(0, 1_000).forEach(n -> bus().publishAsync(paid("b" + n, 1))), client)
+                .join();
+
+        assertThat(imports.stats().accepted()).isLessThan(200);
     }
 
     @Test

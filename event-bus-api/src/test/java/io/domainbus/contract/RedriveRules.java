@@ -12,6 +12,7 @@ import io.domainbus.RetryPolicy;
 import io.domainbus.StalledAggregate;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionStats;
+import java.time.Duration;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.UUID;
@@ -71,6 +72,26 @@ abstract class RedriveRules extends QueuedScenario {
         assertThat(probe.started()).containsExactly("a1", "a1", "a1", "a1", "a2", "a2", "a2");
         assertThat(lettered(mail)).containsExactly("a2", "a3", "a4");
         assertThat(letters(mail).get(0).error()).map(HandlerError::message).contains("a2 failed");
+    }
+
+    @Test
+    void aRedriveThatBeginsWhileANewerEventIsFailingMixesNothingUp() {
+        Subscription mail = withDeadLetter(mail().continueAfterDeadLetter(), "a1");
+        probe.fail("a2").on("a2", () -> {
+            mail.redrive("a");
+            try { // gives the store thread time to put the letter in the lane
+                bus().scheduler().await(new CompletableFuture<>(), Duration.ofMillis(kind.async ? 0 : 50));
+            } catch (InterruptedException unexpected) {
+                throw new AssertionError(unexpected);
+            }
+        });
+
+        publish("a2");
+        idle();
+
+        assertThat(probe.started()).startsWith("a1", "a2", "a1");
+        assertThat(probe.completed()).containsExactly("a1");
+        assertThat(lettered(mail)).containsExactly("a2");
     }
 
     @Test

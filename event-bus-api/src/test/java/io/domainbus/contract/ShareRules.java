@@ -93,6 +93,16 @@ abstract class ShareRules extends QueuedScenario {
     }
 
     @Test
+    void aBatchAsLargeAsTheBufferDoesNotWaitForItsPlace() {
+        subscribe(mail().buffer(bounded(4)).retry(TOMORROW), probe.fail("a1"));
+        publish("a1");
+
+        await(bus().publishAllAsync(series("b", 1, 10)));
+
+        awaitCompleted(probe, "b10");
+    }
+
+    @Test
     void manyThatAreStuckTakeOnePlaceEach() {
         subscribe(mail().buffer(bounded(8)).retry(TOMORROW), probe);
         for (String stuck : List.of("a", "b", "c", "d", "e", "f", "g")) {

@@ -237,6 +237,32 @@ public abstract class TimingContract extends QueuedScenario {
     }
 
     @Test
+    void anAggregateThatIsMerelyFarBehindLeavesTheIdleWorkersToTheOthers() {
+        subscribe(mail().concurrency(2).buffer(bounded(4)), probe.hold("a1"));
+        bus().publishAll(series("a", 1, 4));
+
+        bus().publishAsync(event("b1"));
+        fixture.pass(Duration.ZERO);
+
+        assertThat(probe.completed()).containsExactly("b1");
+    }
+
+    @Test
+    void aSteadyFlowOfHopelessEventsDoesNotStarveLettersThatCouldHeal() {
+        subscribe(mail().retry(ONCE_AT_ONCE), probe.failTimes("a1", 4));
+        publish("a1");
+
+        for (int second = 0; second < 120; second++) {
+            probe.fail("bad-" + second + "-1", "worse-" + second + "-1");
+            publish("bad-" + second + "-1", "worse-" + second + "-1");
+            bus().publishAll(series("good", second * 10, second * 10 + 9));
+            fixture.pass(ofSeconds(1));
+        }
+
+        assertThat(probe.completed()).contains("a1");
+    }
+
+    @Test
     void anAttemptThatHangsLeavesTheBufferToOtherAggregates() {
         subscribe(mail().concurrency(2).buffer(bounded(4)), probe.hold("a1"));
         publish("a1", "a2", "a3", "a4");

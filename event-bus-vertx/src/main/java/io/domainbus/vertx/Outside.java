@@ -3,6 +3,7 @@ package io.domainbus.vertx;
 import io.domainbus.support.CleanThreads;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
 /**
@@ -12,15 +13,15 @@ import java.util.function.Supplier;
 final class Outside {
     private Outside() {}
 
+    static Executor executor() {
+        CleanThreads threads = new CleanThreads();
+        return task -> threads.newThread("domainbus-setup", task).start();
+    }
+
     /** Waits for the call, which must not wait for an event loop, and throws what it throws. */
     static <T> T call(Supplier<T> call) {
         try {
-            return CompletableFuture.supplyAsync(
-                            call,
-                            task -> new CleanThreads()
-                                    .newThread("domainbus-setup", task)
-                                    .start())
-                    .join();
+            return CompletableFuture.supplyAsync(call, executor()).join();
         } catch (CompletionException failure) {
             throw failure.getCause() instanceof RuntimeException thrown ? thrown : failure;
         }

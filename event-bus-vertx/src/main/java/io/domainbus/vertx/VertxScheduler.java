@@ -36,6 +36,7 @@ final class VertxScheduler extends RealTimeScheduler {
     /** A context of no verticle, so that its timers outlive them all. */
     private final Context timers;
 
+    private final Executor outside = Outside.executor();
     private final Anchor anchor = new Anchor();
 
     /** Vert.x gives each thread that asks for a context the next event loop. */
@@ -172,7 +173,7 @@ final class VertxScheduler extends RealTimeScheduler {
 
         @Override
         public void execute(Runnable task) {
-            Stages.whenDone(open().thenAcceptAsync(opened -> start(opened, task, 0), on(timers)), error -> {
+            Stages.whenDone(open().thenAcceptAsync(opened -> start(opened, task, 0), outside), error -> {
                 if (error != null && !isClosed) {
                     log.error("Vert.x gave the bus no worker thread", error);
                 }
@@ -191,7 +192,7 @@ final class VertxScheduler extends RealTimeScheduler {
                 opened.executeBlocking(Executors.callable(task), false);
             } catch (OutOfMemoryError noThread) {
                 log.error("Vert.x could not start a thread, and is asked again", noThread);
-                schedule(Backoff.after(failures + 1), () -> start(opened, task, failures + 1));
+                schedule(Backoff.after(failures + 1), () -> outside.execute(() -> start(opened, task, failures + 1)));
             }
         }
 

@@ -270,6 +270,18 @@ final class InsideVertxTest extends BusScenario {
     }
 
     @Test
+    void aWorkerInheritsNothingFromTheApplicationsEventLoops() {
+        InheritableThreadLocal<String> tenant = new InheritableThreadLocal<>();
+        IntStream.range(0, 4).forEach(n -> deploy(ThreadingModel.EVENT_LOOP, () -> tenant.set("acme")));
+        CompletableFuture<String> seen = new CompletableFuture<>();
+        bus.subscribeAll(event -> seen.complete(tenant.get()));
+
+        bus.publish(event("a1"));
+
+        assertThat(await(seen)).isNull();
+    }
+
+    @Test
     void aClosedBusLeavesNoDeploymentBehind() {
         bus.close();
 

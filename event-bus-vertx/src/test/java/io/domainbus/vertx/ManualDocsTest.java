@@ -13,12 +13,15 @@ import io.domainbus.ContextPropagator;
 import io.domainbus.DeadLetter;
 import io.domainbus.EventBus;
 import io.domainbus.EventMetadata;
+import io.domainbus.HandlerInterceptor;
+import io.domainbus.HeaderPropagator;
 import io.domainbus.ProcessedEventStore;
 import io.domainbus.RetryPolicy;
 import io.domainbus.StalledAggregate;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.contract.BusScenario;
+import io.domainbus.contract.Events;
 import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Shipped;
 import io.domainbus.contract.Probe;
@@ -30,6 +33,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -37,6 +41,51 @@ import org.junit.jupiter.api.Test;
 final class ManualDocsTest extends BusScenario {
     ManualDocsTest() {
         super(new RealTime(VertxEventBus::builder));
+    }
+
+    @Test
+    void anInterceptorActsAsAUser() {
+        ThreadLocal<String> user = new ThreadLocal<>();
+        HandlerInterceptor asSystemUser = invocation -> {
+            user.set("system:" + invocation.subscription());
+            try {
+                return invocation.proceed();
+            } finally {
+                user.remove();
+            }
+        };
+        EventBus bus = VertxEventBus.builder().interceptor(asSystemUser).build();
+        CompletableFuture<String> seen = new CompletableFuture<>();
+        closedAfterTheTest(bus).subscribeAll(SubscriptionOptions.named("mail"), event -> seen.complete(user.get()));
+
+        bus.publish(Events.event("a1"));
+
+        assertThat(await(seen)).isEqualTo("system:mail");
+    }
+
+    @Test
+    void headersCarryATenant() {
+        ThreadLocal<String> tenant = new ThreadLocal<>();
+        HeaderPropagator tenants = new HeaderPropagator() {
+            @Override
+            public void capture(Map<String, String> headers) {
+                headers.put("tenant", tenant.get());
+            }
+
+            @Override
+            public AutoCloseable restore(Map<String, String> headers) {
+                tenant.set(headers.get("tenant"));
+                return tenant::remove;
+            }
+        };
+        EventBus bus = VertxEventBus.builder().headers(tenants).build();
+        CompletableFuture<String> seen = new CompletableFuture<>();
+        closedAfterTheTest(bus).subscribeAll(event -> seen.complete(tenant.get()));
+
+        tenant.set("acme");
+        bus.publish(Events.event("a1"));
+
+        assertThat(await(seen)).isEqualTo("acme");
     }
 
     @Test

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.domainbus.EventBus;
 import io.domainbus.EventSubscriber;
 import io.domainbus.Subscribe;
+import io.domainbus.core.JdkEventBus;
 import io.domainbus.manual.GettingStartedTest.OrderPlaced;
 import io.domainbus.manual.GettingStartedTest.Orders;
-import io.domainbus.vertx.VertxEventBus;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
@@ -25,7 +25,7 @@ class SpringTest {
     static class EventBusConfiguration {
         @Bean
         EventBus eventBus() {
-            return VertxEventBus.create();
+            return JdkEventBus.create();
         }
 
         @Bean

@@ -49,6 +49,10 @@ final class Desk {
         dispatcher.call(aggregateId);
     }
 
+    long handled() {
+        return dispatcher.stats().handled();
+    }
+
     Registration suspendDispatch() {
         return dispatcher.suspend();
     }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * double up to an hour.
  *
  * <p>A redrive also costs a token, so that a service that is still down meets only probes: one token comes a second after
- * the last redrive has ended. A redrive that gets a letter through earns several, and brings the waiting aggregates
+ * the last redrive has ended, and more if the subscription has handled other events meanwhile. A redrive that gets a letter through earns several, and brings the waiting aggregates
  * forward, so that they follow ever faster. An aggregate that fails after being brought forward waits out its next turn.
  */
 final class Healing {
@@ -32,6 +32,7 @@ final class Healing {
     /** So that a redrive that hangs does not stop the others. */
     private static final long PROBE_PAUSE_BESIDE_OTHERS = Duration.ofSeconds(30).toNanos();
 
+    private static final int MOST_PROBES = 64;
     private static final int TOKENS_EARNED = 4;
     private static final int MOST_AT_ONCE = 256;
 
@@ -50,13 +51,14 @@ final class Healing {
     private final NavigableSet<Ticket> mayBeHurried = new TreeSet<>(BY_TIME);
     private final NavigableSet<Ticket> mustWait = new TreeSet<>(BY_TIME);
 
-    /** Those that have failed least come first, so that hopeless letters do not use up the probes. */
+    /** Those that have failed least come first, since they are the likeliest to succeed. */
     private final NavigableSet<Ticket> due =
             new TreeSet<>(Comparator.comparingInt(Ticket::heals).thenComparing(BY_TIME));
 
     private long tickets;
     private int tokens;
     private int running;
+    private long handledBefore;
     private long lastStartOrEnd = -PROBE_PAUSE;
     private @Nullable Registration timer;
     private long timerNanos = Long.MAX_VALUE;
@@ -88,6 +90,9 @@ final class Healing {
     }
 
     private void plan(Backlog backlog) {
+        if (mayBeHurried.isEmpty() && mustWait.isEmpty() && due.isEmpty()) {
+            handledBefore = desk.handled(); // the trouble starts here
+        }
         Duration delay = TURNS.delayBefore(backlog.heals + 1);
         backlog.ticket = new Ticket(
                 backlog,
@@ -106,7 +111,10 @@ final class Healing {
             }
         }
         if (now >= nextProbe()) {
-            tokens = 1; // what an earlier recovery has left says nothing of the service now
+            // What an earlier recovery has left says nothing of the service now.
+            long handled = desk.handled();
+            tokens = (int) Math.max(1, Math.min(handled - handledBefore, MOST_PROBES));
+            handledBefore = handled;
         }
         while (tokens > 0 && running < MOST_AT_ONCE && !due.isEmpty() && !stopped) {
             start(requireNonNull(due.pollFirst()), now);

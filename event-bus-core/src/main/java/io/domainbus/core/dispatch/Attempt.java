@@ -33,7 +33,7 @@ public final class Attempt {
     private volatile @Nullable CompletionStage<?> stage;
     private volatile boolean stopped;
     private boolean secured;
-    private boolean vouched;
+    private int vouchedFor;
 
     Attempt(DomainEvent event, EventContext context) {
         this(event, context, 1, false, null);
@@ -51,11 +51,15 @@ public final class Attempt {
         this.lane = lane;
     }
 
-    /** Lets one publishing call of doubtful origin pass for this attempt's. Returns false if one already has. */
-    public synchronized boolean vouchOnce() {
-        boolean first = !vouched;
-        vouched = true;
-        return first;
+    public DomainEvent event() {
+        return event;
+    }
+
+    /** Lets a publishing call of doubtful origin pass for this attempt's, unless so many already have. */
+    public synchronized boolean vouch(int limit) {
+        boolean may = vouchedFor < limit;
+        vouchedFor += may ? 1 : 0;
+        return may;
     }
 
     Lane lane() {

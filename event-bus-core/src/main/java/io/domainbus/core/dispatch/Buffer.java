@@ -50,6 +50,9 @@ public final class Buffer {
     /** Whether stuck aggregates have so many events beside the buffer that they may not use the reserve. */
     volatile boolean crowded;
 
+    /** Places that failing aggregates hold, which may not come free for hours. */
+    volatile int heldPlaces;
+
     volatile boolean asleep = true;
 
     /** Events that a full dropping buffer turned away. */
@@ -82,7 +85,7 @@ public final class Buffer {
         return kind == Kind.BOUNDED;
     }
 
-    /** Returns whether it takes this many events now. For more than fit, a bounded buffer must be empty. */
+    /** Returns whether it takes this many events now.  */
     public boolean takes(long events) {
         return !isBounded() || hasRoom(events);
     }
@@ -95,9 +98,9 @@ public final class Buffer {
         return end <= roomUntil;
     }
 
-    /** Returns the places that a call with this many events must wait for. */
+    /** Returns the places that a call with this many events must wait for: at most all that can be expected. */
     public long placesFor(int events) {
-        return Math.min(events, capacity);
+        return events == 1 ? 1 : Math.min(events, Math.max(1, capacity - heldPlaces));
     }
 
     /** From any thread. */

@@ -108,6 +108,7 @@ final class Crew {
 
         // Its work: a run or an attempt, and how that went.
         private boolean inRun;
+        private @Nullable Failure runFailure;
         private @Nullable Attempt attempt;
         private boolean awaitsStage;
         private @Nullable Throwable error;
@@ -122,7 +123,7 @@ final class Crew {
         public void run() {
             for (guard.update(step); !ended; guard.update(step)) {
                 if (inRun) {
-                    error = run.handleEvents(budget);
+                    handleRun();
                 } else if (attempt != null) {
                     call(attempt);
                 } else if (!Spin.pause()) {
@@ -131,6 +132,14 @@ final class Crew {
                 threads.tidy(Thread.currentThread());
             }
             onWorkerEnd.run();
+        }
+
+        private void handleRun() {
+            Throwable thrown = run.handleEvents(budget);
+            if (thrown != null && !guard.read(guard::isClosed)) {
+                threads.tidy(Thread.currentThread());
+                runFailure = retries.judge(Delivery.eventOf(buffer.inbox.get(buffer.inbox.head())), 1, thrown);
+            }
         }
 
         private void call(Attempt current) {
@@ -189,6 +198,7 @@ final class Crew {
                 Thread.interrupted(); // none can come after this, so none leaks into the next event
             }
             inRun = false;
+            runFailure = null;
             attempt = null;
             awaitsStage = false;
             error = null;
@@ -210,8 +220,8 @@ final class Crew {
             budget -= handled;
             if (!guard.isClosed()) {
                 buffer.inbox.clearUpTo(buffer.inbox.head());
-                if (error != null) {
-                    retries.failed(lanes.takeOverFromRun(), error);
+                if (runFailure != null) {
+                    lanes.takeOverFromRun(runFailure);
                 }
             }
         }

@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,23 +59,25 @@ public final class Diagnosis {
 
     /** Completes the sentence "It is …" for what has longest held a place in the buffer. */
     Optional<String> stuckOn() {
-        return describeLongest(stall -> stall.state() != State.DEAD_LETTERED);
+        return guard.read(() -> of(lanes.all().stream().filter(lane -> !lane.queue.isEmpty()))
+                        .filter(stall -> stall.state() != State.DEAD_LETTERED)
+                        .min(Comparator.comparing(Stall::since)))
+                .map(stall -> stall.describe(now));
     }
 
     /** Completes the sentence "It is …" for one aggregate. */
     public String explain(String aggregateId) {
-        return describeLongest(stall -> stall.event().aggregateId().equals(aggregateId))
+        return guard.read(() -> of(lanes.find(aggregateId).stream())
+                        .filter(stall -> stall.event().aggregateId().equals(aggregateId))
+                        .findAny())
+                .map(stall -> stall.describe(now))
                 .orElse("catching up");
-    }
-
-    private Optional<String> describeLongest(Predicate<Stall> which) {
-        return guard.read(() -> all().filter(which).min(Comparator.comparing(Stall::since)))
-                .map(stall -> stall.describe(now));
     }
 
     private List<Stall> oldest(int limit) {
         Instant longAgo = now.minus(Watchdog.LONG);
-        List<Stall> stalls = all().filter(stall ->
+        List<Stall> stalls = of(lanes.all().stream())
+                .filter(stall ->
                         stall.state() != State.RUNNING_LONG || !stall.since().isAfter(longAgo))
                 .sorted(OLDEST_EVENT_FIRST)
                 .limit(limit)
@@ -98,11 +99,11 @@ public final class Diagnosis {
         return guard.isClosed() ? Stream.empty() : inbox.itemsFrom(inbox.head()).filter(Delivery::isPending);
     }
 
-    /** The counts of waiting events leave out the inbox. */
-    private Stream<Stall> all() {
+    /** Returns the stalls of these lanes and of the run. Their counts of waiting events leave out the inbox. */
+    private Stream<Stall> of(Stream<Lane> which) {
         Map<Lane, Instant> running = new HashMap<>();
         crew.attempts.open().forEach(attempt -> running.put(attempt.lane(), at(attempt.startedAt)));
-        Stream<Stall> ofLanes = lanes.all().stream().flatMap(lane -> Stream.ofNullable(of(lane, running.get(lane))));
+        Stream<Stall> ofLanes = which.flatMap(lane -> Stream.ofNullable(of(lane, running.get(lane))));
         return Stream.concat(ofLanes, Stream.ofNullable(ofRun()));
     }
 

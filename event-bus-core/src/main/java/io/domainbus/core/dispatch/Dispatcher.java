@@ -8,6 +8,7 @@ import io.domainbus.Registration;
 import io.domainbus.SubscriptionStats;
 import io.domainbus.core.support.EventContext;
 import io.domainbus.support.Text;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,10 @@ import org.jspecify.annotations.Nullable;
  * package together, and each method takes their lock for one change. Safe to use from any thread.
  */
 public final class Dispatcher {
+    private static final int MANY_LANES = 1_000;
+
+    private record Explanation(Instant at, Optional<String> text) {}
+
     private final Setup setup;
     private final Buffer buffer;
     private final Buffer.Listener publishers;
@@ -33,6 +38,8 @@ public final class Dispatcher {
 
     /** Another subscription, whose buffer must have room before this one starts anything new. */
     private volatile @Nullable Dispatcher pausedFor;
+
+    private volatile @Nullable Explanation lastExplanation;
 
     // Guarded by the guard.
     private int suspensions;
@@ -133,10 +140,9 @@ public final class Dispatcher {
         return retries.hasFailedLately();
     }
 
-    public Optional<Attempt> openAttemptAt(Predicate<DomainEvent> event) {
-        return guard.read(() -> crew.attempts.open().stream()
-                .filter(each -> event.test(each.event))
-                .findAny());
+    /** Tests the open attempts, under the lock, until one passes. */
+    public boolean anyOpenAttempt(Predicate<Attempt> test) {
+        return guard.read(() -> crew.attempts.open().stream().anyMatch(test));
     }
 
     // For the letters
@@ -177,7 +183,7 @@ public final class Dispatcher {
         if (guard.read(() -> suspensions > 0)) {
             return "waiting to read its parked aggregates from the dead-letter queue";
         }
-        Optional<String> stuck = diagnosis().stuckOn();
+        Optional<String> stuck = stuckOn();
         Dispatcher full = pausedFor;
         return full != null
                 ? stuck.map(text -> text + ", and ").orElse("") + "paused until there is room in " + full
@@ -216,6 +222,19 @@ public final class Dispatcher {
     @Override
     public String toString() {
         return "subscription '" + Text.line(setup.name()) + "', " + buffer.policy();
+    }
+
+    /** It takes a walk over the lanes. Where they are many, refusals that come together share one. */
+    private Optional<String> stuckOn() {
+        Explanation last = lastExplanation;
+        Instant now = setup.environment().now();
+        if (last == null
+                || !now.isBefore(last.at.plusSeconds(1))
+                || guard.read(() -> lanes.all().size() < MANY_LANES)) {
+            last = new Explanation(now, diagnosis().stuckOn());
+            lastExplanation = last;
+        }
+        return last.text;
     }
 
     /** Starts whatever the last change has made possible. */

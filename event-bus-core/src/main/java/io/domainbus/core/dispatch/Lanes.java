@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -94,17 +95,13 @@ final class Lanes {
                 continue;
             }
             tally.retries += delivery.attempts > 0 ? 1 : 0;
-            return start(lane, delivery);
+            enter(lane, LaneState.RUNNING);
+            delivery.attempts++;
+            delivery.progress = Progress.STARTED;
+            places.started(lane, delivery);
+            return lane;
         }
         return null;
-    }
-
-    private Lane start(Lane lane, Delivery delivery) {
-        enter(lane, LaneState.RUNNING);
-        delivery.attempts++;
-        delivery.progress = Progress.STARTED;
-        places.started(lane, delivery);
-        return lane;
     }
 
     /** Takes an item to its lane. Returns the lane if the item can start, which spares it the line. */
@@ -148,10 +145,14 @@ final class Lanes {
         return byAggregate.computeIfAbsent(aggregateId, Lane::new);
     }
 
-    /** Gives a lane to the first item of the inbox, which a run has attempted in vain. */
-    Lane takeOverFromRun() {
+    /** Takes the first item of the inbox, at which a run has failed. A redrive may have opened its lane meanwhile. */
+    void takeOverFromRun(Failure failure) {
         Delivery delivery = requireNonNull(pull());
-        return start(enqueue(delivery), delivery);
+        Lane lane = enqueue(delivery);
+        delivery.attempts = 1;
+        delivery.progress = Progress.STARTED;
+        fail(lane, delivery, failure);
+        advance(lane);
     }
 
     /** Takes a delivery that comes from an inline call, which may have failed at it. */
@@ -177,7 +178,11 @@ final class Lanes {
     }
 
     void failed(Lane lane, Failure failure) {
-        Delivery delivery = lane.queue.element();
+        fail(lane, lane.queue.element(), failure);
+        enter(lane, LaneState.next(lane));
+    }
+
+    private void fail(Lane lane, Delivery delivery, Failure failure) {
         delivery.failure = failure;
         if (failure.nextAttempt() != null) {
             delivery.retryTimer = guard.later(Duration.between(failure.at(), failure.nextAttempt()), () -> {
@@ -188,7 +193,6 @@ final class Lanes {
             });
         }
         places.stuck(lane);
-        enter(lane, LaneState.next(lane));
     }
 
     void runsLong(Lane lane) {
@@ -320,6 +324,10 @@ final class Lanes {
 
     boolean has(String aggregateId) {
         return byAggregate.containsKey(aggregateId);
+    }
+
+    Optional<Lane> find(String aggregateId) {
+        return Optional.ofNullable(byAggregate.get(aggregateId));
     }
 
     Collection<Lane> all() {

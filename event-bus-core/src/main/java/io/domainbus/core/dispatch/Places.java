@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * Decides which of the lanes' deliveries take up a place in the buffer. One does until it is settled or, in a dropping or
  * sliding buffer, until it starts. Guarded by the subscription's lock.
  *
- * <p>An aggregate that is stuck must not fill the buffer, so the deliveries behind its first are set aside, and free their
+ * <p>An aggregate that is stuck, or so far behind that it has a bufferful, must not fill the buffer. So
+ * the deliveries behind its first are set aside, and free their
  * places. Its share is as many events as the capacity. Past that, a bounded buffer holds up its publishers alone, and a
  * dropping one drops its events alone. A sliding buffer needs no shares, since the oldest events make way.
  */
@@ -21,6 +22,8 @@ final class Places {
     enum Place {
         NONE,
         BUFFER,
+        /** In the buffer, as the first of a failing aggregate. */
+        HELD,
         ASIDE
     }
 
@@ -36,6 +39,7 @@ final class Places {
     private final Set<Delivery> sliding = new LinkedHashSet<>();
 
     private int aside;
+    private int held;
 
     Places(Buffer buffer, Consumer<String> shareFreed) {
         this.buffer = buffer;
@@ -48,7 +52,7 @@ final class Places {
     boolean waits(Lane lane, Delivery delivery) {
         if (kind == Kind.SLIDING) {
             sliding.add(delivery);
-        } else if (lane.stuck) {
+        } else if (lane.stuck || lane.queue.size() >= share) {
             stuck(lane);
         }
         return kind != Kind.DROPPING || lane.aside <= share;
@@ -62,6 +66,11 @@ final class Places {
     /** Sets aside what waits behind the lane's first delivery. */
     void stuck(Lane lane) {
         lane.stuck = true;
+        Delivery first = lane.queue.peek();
+        if (first != null && first.place == Place.BUFFER && (first.failure != null || lane.hold != null)) {
+            first.place = Place.HELD;
+            buffer.heldPlaces = ++held;
+        }
         if (lane.queue.size() < 2 || kind == Kind.SLIDING || kind == Kind.UNBOUNDED) {
             return;
         }
@@ -88,6 +97,9 @@ final class Places {
             sliding.remove(delivery);
         }
         if (delivery.place == Place.BUFFER) {
+            buffer.release(1);
+        } else if (delivery.place == Place.HELD) {
+            buffer.heldPlaces = --held;
             buffer.release(1);
         } else if (delivery.place == Place.ASIDE) {
             countAside(lane, -1);

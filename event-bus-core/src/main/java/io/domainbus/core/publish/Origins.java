@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,13 +30,17 @@ import org.jspecify.annotations.Nullable;
  *   <li>it is made neither in a stage's continuation nor on an event loop.
  * </ul>
  *
- * <p>With one sign or none it is a handler's. With two it is if it is for an open attempt's own aggregate, once for each
- * attempt. The first two signs are learnt from calls that are made while no async attempt is open. To take an outsider for
- * a handler costs only memory, which the reserve limits, while the opposite mistake could deadlock.
+ * <p>Naming any other cause is one more. With one sign or none a call is a handler's, though outside continuations only so
+ * often for each attempt. With two it is once for each attempt, if it is for that attempt's aggregate or of a type that
+ * outsiders do not publish. The first two signs are learnt from calls that are made while no async attempt is open. An
+ * outsider that is taken for a handler overfills the buffer up to the reserve, while the opposite mistake could deadlock.
  */
 final class Origins {
     /** For types that outsiders publish too, so that a mistake leaves most of the reserve to true follow-ups. */
     private static final int DOUBTFUL_RESERVE = Buffer.RESERVE / 10;
+
+    /** An outsider's loop soon uses these up, and is then made to wait, and so known. */
+    private static final int PLAIN_CALLS_PER_ATTEMPT = 64;
 
     private final BusScheduler scheduler;
     private final SharedThreads threads;
@@ -57,7 +62,6 @@ final class Origins {
     void learnFrom(Routes current, DomainEvent event) {
         if (current.async.length > 0
                 && !(outsideThread.get() && outsideTypes.contains(event.getClass()))
-                && event.metadata().causationId() == null
                 && !isInQueuedHandler()
                 && !anyOpen(current)) {
             outsideThread.set(true);
@@ -91,18 +95,26 @@ final class Origins {
                 .map(event -> event.metadata().causationId())
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
-        Open cause = causes.isEmpty()
+        Dispatcher named = causes.isEmpty()
                 ? null
-                : open(event -> causes.contains(event.eventId().toString()));
-        if (cause != null) {
-            return new Origin(cause.handler, Buffer.RESERVE);
+                : withOpen(it -> causes.contains(it.event().eventId().toString()));
+        if (named != null) {
+            return new Origin(named, Buffer.RESERVE);
         }
         boolean outsideType = Arrays.stream(call.events).anyMatch(event -> outsideTypes.contains(event.getClass()));
-        int signs = (outsideThread.get() ? 1 : 0) + (outsideType ? 1 : 0) + (isInContinuation() ? 0 : 1);
-        Open own = signs == 3 ? null : open(event -> call.aggregates().contains(event.aggregateId()));
-        return signs <= 1 || (own != null && own.attempt.vouchOnce())
-                ? new Origin(own != null ? own.handler : null, outsideType ? DOUBTFUL_RESERVE : Buffer.RESERVE)
-                : Origin.OUTSIDE;
+        boolean plain = !isInContinuation();
+        long signs = Stream.of(outsideThread.get(), outsideType, plain, !causes.isEmpty())
+                .filter(sign -> sign)
+                .count();
+        if (signs > 2) {
+            return Origin.OUTSIDE;
+        }
+        Predicate<Attempt> isOwn =
+                attempt -> call.aggregates().contains(attempt.event().aggregateId());
+        boolean passes = signs == 2
+                ? withOpen(attempt -> (!outsideType || isOwn.test(attempt)) && attempt.vouch(1)) != null
+                : !plain || withOpen(attempt -> attempt.vouch(PLAIN_CALLS_PER_ATTEMPT)) != null;
+        return passes ? new Origin(withOpen(isOwn), outsideType ? DOUBTFUL_RESERVE : Buffer.RESERVE) : Origin.OUTSIDE;
     }
 
     private boolean isInContinuation() {
@@ -125,13 +137,11 @@ final class Origins {
         return false;
     }
 
-    private @Nullable Open open(Predicate<DomainEvent> event) {
+    /** Returns a subscription that has an open attempt which passes the test, if any has. */
+    private @Nullable Dispatcher withOpen(Predicate<Attempt> test) {
         return Arrays.stream(routes.get().async)
-                .filter(Dispatcher::hasOpenAttempt)
-                .flatMap(handler -> handler.openAttemptAt(event).map(attempt -> new Open(handler, attempt)).stream())
+                .filter(each -> each.hasOpenAttempt() && each.anyOpenAttempt(test))
                 .findFirst()
                 .orElse(null);
     }
-
-    private record Open(Dispatcher handler, Attempt attempt) {}
 }

@@ -8,7 +8,6 @@ import io.domainbus.EventBusException;
 import io.domainbus.core.dispatch.Buffer;
 import io.domainbus.core.dispatch.Dispatcher;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,56 +24,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * The calls that wait for room. Guarded by the admission lock.
  *
- * <p>Each has a turn, and stands in the queue of each of its aggregates. One that heads all of those also stands in the
- * line of the one buffer that blocks it, so that it holds up no publisher to other subscriptions. One that is blocked by
- * an aggregate's share stands in no line, and so holds up no other aggregate. Whoever makes room appends the waiter's
- * events for it; a waiter never has to win the room itself.
- *
- * <p>A call with several targets could lose the room of one while it waits for another, for ever. So a buffer keeps
- * room for the oldest waiter that has left its line for another's.
+ * <p>Each has a turn, and stands in the queue of each of its aggregates. One that heads all of those also stands in one of
+ * the {@link Lines}. Whoever makes room appends the waiter's events for it; a waiter never has to win the room itself.
  */
 final class WaitingRoom {
     /** How many events may wait as stages for one buffer, and as many for its shares. Threads limit themselves. */
     private static final int MOST_WAITING_EVENTS = 100_000;
 
-    private static final Comparator<Waiter> BY_TURN = Comparator.comparingLong(waiter -> waiter.turn);
-
-    private static final class Waiter {
-        final Publication call;
-        final long turn;
-
-        /** The count that its events are part of. */
-        final int[] charged;
-
-        /** Null while it stands behind another. */
-        @Nullable
-        Obstacle obstacle;
-
-        Waiter(Publication call, long turn, int[] charged) {
-            this.call = call;
-            this.turn = turn;
-            this.charged = charged;
-        }
-    }
-
-    /** Those who wait for one buffer. */
-    private static final class Line {
-        final NavigableSet<Waiter> waiters = new TreeSet<>(BY_TURN);
-        final int[] eventsForRoom = {0};
-        final int[] eventsForShares = {0};
-
-        @Nullable
-        Waiter keepsRoomFor;
-    }
-
     private final Supplier<Routes> routes;
     private final Consumer<Publication> decided;
     private final Map<Publication, Waiter> all = new LinkedHashMap<>();
     private final Map<String, Deque<Waiter>> byAggregate = new HashMap<>();
-    private final Map<Dispatcher, Line> lines = new HashMap<>();
 
     /** Waiters whose situation has changed; empty between calls. */
-    private final NavigableSet<Waiter> candidates = new TreeSet<>(BY_TURN);
+    private final NavigableSet<Waiter> candidates = new TreeSet<>();
+
+    private final Lines lines = new Lines(candidates::add);
 
     private long turns;
 
@@ -134,15 +99,14 @@ final class WaitingRoom {
     }
 
     private void add(Publication call, Obstacle obstacle, Patience patience) {
-        Line line = lineOf(obstacle.target());
-        int[] waiting = obstacle.isShare() ? line.eventsForShares : line.eventsForRoom;
-        if (patience == Patience.STAGE && waiting[0] > 0 && waiting[0] + call.events.length > MOST_WAITING_EVENTS) {
+        int waiting = lines.eventsWaitingFor(obstacle);
+        if (patience == Patience.STAGE && waiting > 0 && waiting + call.events.length > MOST_WAITING_EVENTS) {
             String problem = "has too many events waiting for room (the limit is " + MOST_WAITING_EVENTS + ")";
             turnAway(call, () -> obstacle.refusal(problem));
             return;
         }
-        Waiter waiter = new Waiter(call, turns++, waiting);
-        waiting[0] += call.events.length;
+        Waiter waiter = new Waiter(call, turns++, obstacle);
+        lines.enter(waiter);
         all.put(call, waiter);
         call.aggregates()
                 .forEach(id -> byAggregate
@@ -159,33 +123,7 @@ final class WaitingRoom {
         for (Waiter ahead = aheadOf(call); ahead != null; ahead = aheadOf(ahead.call)) {
             first = ahead;
         }
-        return first != null ? first.obstacle : findObstacle(call, Long.MAX_VALUE, null);
-    }
-
-    /** Prefers a share, and then the buffer that the call already waits for. */
-    private @Nullable Obstacle findObstacle(Publication call, long turn, @Nullable Obstacle previous) {
-        Obstacle found = null;
-        for (Part part : call.parts) {
-            String aggregateId = part.aggregatePastShare();
-            if (aggregateId != null) {
-                return new Obstacle(part.target, aggregateId);
-            }
-            if ((found == null || (previous != null && previous.target() == part.target)) && !admits(part, turn)) {
-                found = new Obstacle(part.target, null);
-            }
-        }
-        return found;
-    }
-
-    /** Returns whether it is the part's turn, and there is room for it beside what is kept for an older call. */
-    private boolean admits(Part part, long turn) {
-        Line line = all.isEmpty() ? null : lines.get(part.target);
-        long places = part.buffer.placesFor(part.size);
-        if (line != null && line.keepsRoomFor != null && line.keepsRoomFor.turn < turn) {
-            places += part.buffer.placesFor(line.keepsRoomFor.call.sizeFor(part.target));
-        }
-        return (line == null || line.waiters.isEmpty() || line.waiters.first().turn >= turn)
-                && part.buffer.takes(places);
+        return first != null ? first.obstacle : lines.obstacleTo(call, Long.MAX_VALUE, null);
     }
 
     /** Returns the first waiter of one of the call's aggregates, unless that is the call itself. */
@@ -203,7 +141,7 @@ final class WaitingRoom {
     }
 
     void roomFreed(Dispatcher target) {
-        nominateFirstIn(lines.get(target));
+        lines.nominateFirstFor(target);
         serveCandidates();
     }
 
@@ -219,7 +157,7 @@ final class WaitingRoom {
     void forget(Dispatcher target) {
         candidates.addAll(all.values());
         serveCandidates();
-        lines.remove(target);
+        lines.forget(target);
     }
 
     private void serveCandidates() {
@@ -228,29 +166,13 @@ final class WaitingRoom {
                 continue;
             }
             waiter.call.plan(routes.get());
-            Obstacle obstacle = findObstacle(waiter.call, waiter.turn, waiter.obstacle);
+            Obstacle obstacle = lines.obstacleTo(waiter.call, waiter.turn, waiter.obstacle);
             if (obstacle == null) {
                 accept(waiter.call);
             } else if (!obstacle.equals(waiter.obstacle)) {
-                move(waiter, obstacle);
+                lines.move(waiter, obstacle);
             }
         }
-    }
-
-    private void move(Waiter waiter, Obstacle obstacle) {
-        Line left = leaveLine(waiter);
-        waiter.obstacle = obstacle;
-        if (obstacle.isShare()) {
-            giveUpKeptRoom(waiter);
-            return;
-        }
-        if (left != null && (left.keepsRoomFor == null || waiter.turn < left.keepsRoomFor.turn)) {
-            left.keepsRoomFor = waiter;
-        }
-        Line line = lineOf(obstacle.target());
-        line.waiters.add(waiter);
-        obstacle.target().buffer().want(1);
-        nominateFirstIn(line); // its consumer may have made room before it saw that room is wanted
     }
 
     /** Refuses a waiter, and each that stands behind it for one of its aggregates. */
@@ -277,7 +199,7 @@ final class WaitingRoom {
     }
 
     private void refuseWithFollowers(Waiter first, Supplier<RuntimeException> reason) {
-        NavigableSet<Waiter> refused = new TreeSet<>(BY_TURN);
+        NavigableSet<Waiter> refused = new TreeSet<>();
         for (Waiter next = first; next != null && has(next.call); next = refused.pollFirst()) {
             for (String id : next.call.aggregates()) {
                 Deque<Waiter> queue = byAggregate.get(id);
@@ -313,9 +235,7 @@ final class WaitingRoom {
 
     private void leave(Waiter waiter) {
         all.remove(waiter.call);
-        waiter.charged[0] -= waiter.call.events.length;
-        leaveLine(waiter);
-        giveUpKeptRoom(waiter);
+        lines.leave(waiter);
         for (String id : waiter.call.aggregates()) {
             byAggregate.computeIfPresent(id, (key, queue) -> {
                 // It is the first if accepted, and the last or already gone if refused.
@@ -330,40 +250,6 @@ final class WaitingRoom {
                 candidates.add(queue.element());
                 return queue;
             });
-        }
-    }
-
-    /** Returns the line that it stood in, if any. */
-    private @Nullable Line leaveLine(Waiter waiter) {
-        Obstacle obstacle = waiter.obstacle;
-        waiter.obstacle = null;
-        if (obstacle == null || obstacle.isShare()) {
-            return null;
-        }
-        Line line = lineOf(obstacle.target());
-        line.waiters.remove(waiter);
-        obstacle.target().buffer().want(-1);
-        nominateFirstIn(line);
-        return line;
-    }
-
-    private void giveUpKeptRoom(Waiter waiter) {
-        for (Part part : waiter.call.parts) {
-            Line line = lines.get(part.target);
-            if (line != null && line.keepsRoomFor == waiter) {
-                line.keepsRoomFor = null;
-                nominateFirstIn(line);
-            }
-        }
-    }
-
-    private Line lineOf(Dispatcher target) {
-        return lines.computeIfAbsent(target, key -> new Line());
-    }
-
-    private void nominateFirstIn(@Nullable Line line) {
-        if (line != null && !line.waiters.isEmpty()) {
-            candidates.add(line.waiters.first());
         }
     }
 }
