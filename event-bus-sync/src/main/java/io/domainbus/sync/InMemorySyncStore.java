@@ -65,6 +65,12 @@ final class InMemorySyncStore implements SyncStore {
             return type.cast(stored);
         }
 
+        /** In doubt they differ: that costs one more event, while a change that is overlooked is lost for good. */
+        @Override
+        public boolean same(Object stored, Object other) {
+            return Objects.deepEquals(stored, other) && new FieldComparison().same(stored, other);
+        }
+
         @Override
         public Checkpoint checkpoint() {
             return table().checkpoint();
