@@ -44,7 +44,7 @@ final class JacksonBinding implements Binding {
                 .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
                 .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                .registerModule(CheckedScalar.module(this));
+                .registerModules(CheckedScalar.module(this), CheckedSize.module());
         this.strict = mapper.copy()
                 .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
                 .registerModule(StrictReader.module());
@@ -100,9 +100,7 @@ final class JacksonBinding implements Binding {
 
     @Override
     public byte[] rewrite(byte[] data, Consumer<Object> change) throws IOException {
-        ObjectNode tree = whole(mapper, ObjectNode.class)
-                .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-                .readValue(data);
+        ObjectNode tree = whole(mapper, ObjectNode.class).readValue(data);
         change.accept(tree);
         return mapper.writeValueAsBytes(tree);
     }

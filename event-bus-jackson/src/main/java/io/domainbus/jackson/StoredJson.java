@@ -23,7 +23,8 @@ public final class StoredJson {
 
     /**
      * Returns a new builder. Its mapper stores an object's fields, whatever its accessors are called; writes times as
-     * ISO 8601 with their offset and zone; ignores unknown fields; and loads no class that a document names.
+     * ISO 8601 with their offset and zone; rounds no decimal in a tree or array; ignores unknown fields; and
+     * loads no class that a document names.
      */
     public static JsonMapper.Builder builder() {
         StreamReadConstraints anyTextThatWasWritten = StreamReadConstraints.builder()
@@ -36,6 +37,7 @@ public final class StoredJson {
                 .addModules(new JavaTimeModule(), new Jdk8Module(), new ParameterNamesModule())
                 .addModule(
                         new SimpleModule("SetsKeepTheirOrder").addAbstractTypeMapping(Set.class, LinkedHashSet.class))
+                .addModule(CheckedDigits.module())
                 .visibility(PropertyAccessor.FIELD, Visibility.ANY)
                 .polymorphicTypeValidator(
                         BasicPolymorphicTypeValidator.builder().build())

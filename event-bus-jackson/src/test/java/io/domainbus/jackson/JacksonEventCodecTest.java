@@ -1,15 +1,18 @@
 package io.domainbus.jackson;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventCodec;
@@ -19,6 +22,7 @@ import io.domainbus.json.CodecContract;
 import io.domainbus.json.Codecs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -80,6 +84,25 @@ class JacksonEventCodecTest extends CodecContract implements Codecs {
         Opened event = new Opened(EventMetadata.of("a", 1), new Id("x"), 1);
 
         assertThat(codec.decode(codec.encode(event))).isEqualTo(event);
+    }
+
+    @EventName("hooked")
+    record Hooked(EventMetadata metadata, JsonNode body) implements DomainEvent {}
+
+    @Test
+    void aTreeKeepsEveryDigit() {
+        EventCodec codec = JacksonEventCodec.of(Hooked.class);
+        ObjectNode body = JsonNodeFactory.instance
+                .objectNode()
+                .put("ratio", 0.1)
+                .put("price", new BigDecimal("19.90"))
+                .put("total", new BigDecimal("12345678901234567.89"));
+        Hooked event = new Hooked(EventMetadata.of("a", 1), body);
+
+        assertThat(codec.decode(codec.encode(event))).isEqualTo(event);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> codec.encode(new Hooked(event.metadata(), null)))
+                .withMessageContainingAll("Hooked.body", "NullNode.getInstance()");
     }
 
     private static ObjectNode parse(String json) {

@@ -40,7 +40,7 @@ final class Jackson3Binding implements Binding {
         this.mapper = settings.rebuild()
                 .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-                .addModule(CheckedScalar.module(this))
+                .addModules(CheckedScalar.module(this), CheckedSize.module())
                 .build();
         this.strict = mapper.rebuild()
                 .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -94,9 +94,7 @@ final class Jackson3Binding implements Binding {
 
     @Override
     public byte[] rewrite(byte[] data, Consumer<Object> change) {
-        ObjectNode tree = mapper.readerFor(ObjectNode.class)
-                .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-                .readValue(data);
+        ObjectNode tree = mapper.readerFor(ObjectNode.class).readValue(data);
         change.accept(tree);
         return mapper.writeValueAsBytes(tree);
     }

@@ -23,7 +23,8 @@ public final class StoredJson {
 
     /**
      * Returns a new builder. Its mapper stores an object's fields, whatever its accessors are called; writes times as
-     * ISO 8601 with their offset and zone; ignores unknown fields; and loads no class that a document names.
+     * ISO 8601 with their offset and zone; rounds no decimal in a tree or array; ignores unknown fields; and
+     * loads no class that a document names.
      */
     public static JsonMapper.Builder builder() {
         JsonFactory anyTextThatWasWritten = JsonFactory.builderWithJackson2Defaults()
@@ -41,6 +42,7 @@ public final class StoredJson {
                 .addModule(new Jackson2Forms())
                 .addModule(
                         new SimpleModule("SetsKeepTheirOrder").addAbstractTypeMapping(Set.class, LinkedHashSet.class))
+                .addModule(CheckedDigits.module())
                 .changeDefaultVisibility(visibility -> visibility
                         .withFieldVisibility(Visibility.ANY)
                         .withCreatorVisibility(Visibility.ANY)

@@ -1,7 +1,8 @@
 package io.domainbus.json;
 
+import java.nio.file.Path;
+import java.util.Calendar;
 import java.util.Date;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,16 +16,20 @@ record Difference(String path, String problem, String fix) {
                     + " Rename such a getter, make such a change before you build the value, or declare the field transient.";
 
     static Difference inValue(Object value) {
-        String fix = value instanceof Date
-                ? "JSON keeps only the milliseconds of a Date or Timestamp. Use a java.time type, such as Instant."
-                : FIX_FIELD;
+        String fix = FIX_FIELD;
+        if (value instanceof Date || value instanceof Calendar) {
+            fix =
+                    "JSON keeps only the milliseconds of a Date, Timestamp or Calendar. Use a java.time type, such as Instant.";
+        } else if (value instanceof Path) {
+            fix = "Jackson makes a Path absolute. Use an absolute one, or a String.";
+        }
         return new Difference("", "would come back as another value", fix);
     }
 
     static Difference inClass(@Nullable Object value, @Nullable Object copy) {
         String problem = "is %s and would come back as %s".formatted(classOf(value), classOf(copy));
         if (value == null || copy == null) {
-            return new Difference("", problem, copy instanceof Optional ? "Use Optional.empty()." : FIX_FIELD);
+            return new Difference("", problem, fixForNull(copy));
         }
         return new Difference(
                 "",
@@ -60,6 +65,15 @@ record Difference(String path, String problem, String fix) {
 
     Difference within(String step) {
         return new Difference(step + path, problem, fix);
+    }
+
+    private static String fixForNull(@Nullable Object copy) {
+        String kind = copy == null ? "" : copy.getClass().getSimpleName();
+        return switch (kind) {
+            case "Optional", "OptionalInt", "OptionalLong", "OptionalDouble" -> "Use " + kind + ".empty().";
+            case "NullNode" -> "Use NullNode.getInstance(), or declare the field as an ObjectNode.";
+            default -> FIX_FIELD;
+        };
     }
 
     private static String classOf(@Nullable Object value) {

@@ -30,7 +30,9 @@ public enum ScalarRule {
     /** In a {@code Number} or {@code Object}, a decimal that no {@code double} holds becomes a {@code BigDecimal}. */
     ANY_NUMBER,
     /** An enum, boolean, character or time takes a number only if it would write that number. A time is not cut short. */
-    NOT_A_NUMBER;
+    NOT_A_NUMBER,
+    /** As {@link #NOT_A_NUMBER}, but an unknown name may be null, which it is only if the application has asked for that. */
+    ENUM;
 
     private static final Pattern NUMBER = Pattern.compile("[-+]?\\d+(\\.\\d*)?([eE][-+]?\\d+)?");
     private static final Pattern FINER_THAN_MILLIS = Pattern.compile("\\.\\d{3}0*[1-9]");
@@ -44,6 +46,8 @@ public enum ScalarRule {
             return Optional.of(FLOATING);
         } else if (type == Number.class) {
             return Optional.of(ANY_NUMBER);
+        } else if (Enum.class.isAssignableFrom(type) && !Classes.isJdk(type)) {
+            return Optional.of(ENUM);
         } else if (isAny(
                 type, Short.class, Integer.class, Long.class, BigInteger.class, BigDecimal.class, UUID.class)) {
             return Optional.of(EXACT);
@@ -56,12 +60,12 @@ public enum ScalarRule {
 
     /** Returns the rule for a field whose annotations choose a number or a pattern as its format. */
     public ScalarRule formatted() {
-        return this == NOT_A_NUMBER ? EXACT : this;
+        return this == NOT_A_NUMBER || this == ENUM ? EXACT : this;
     }
 
     /** Returns whether the value is right whatever was stored, which spares making text of a number. */
     public boolean trusts(@Nullable Object value) {
-        return value != null && (this == EXACT || (this == ANY_NUMBER && !(value instanceof Double)));
+        return value == null ? this == ENUM : this == EXACT || (this == ANY_NUMBER && !(value instanceof Double));
     }
 
     /**
@@ -77,7 +81,7 @@ public enum ScalarRule {
             case EXACT -> true;
             case BYTE -> (Byte) value >= 0 || stored.contains("-");
             case FLOATING, ANY_NUMBER -> holdsEveryDigit(stored, (Number) value);
-            case NOT_A_NUMBER ->
+            case NOT_A_NUMBER, ENUM ->
                 isNumber(stored) ? meansThatNumber(stored, value, binding) : !isCutShort(stored, value);
         };
         if (fits) {
@@ -85,8 +89,25 @@ public enum ScalarRule {
         } else if (this == ANY_NUMBER) {
             return new BigDecimal(stored.strip());
         }
+        throw cannotTake(stored, value);
+    }
+
+    /** Applies {@link #FLOATING} to a number that was taken straight from the parser. */
+    public static <N extends Number> N requireEveryDigit(String stored, N value) {
+        if (!holdsEveryDigit(stored, value)) {
+            throw cannotTake(stored, value);
+        }
+        return value;
+    }
+
+    /** Returns whether a {@code double} is written as this very number, which is not so for 19.90. */
+    public static boolean isWrittenByDouble(String stored) {
+        return stored.equals(Double.toString(Double.parseDouble(stored)));
+    }
+
+    private static IllegalArgumentException cannotTake(String stored, Object value) {
         Class<?> type = value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
-        throw new IllegalArgumentException("a %s cannot take the stored %s as it is"
+        return new IllegalArgumentException("a %s cannot take the stored %s as it is"
                 .formatted(type.getName(), isNumber(stored) ? "number" : "text"));
     }
 

@@ -9,10 +9,12 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.annotation.ObjectIdGenerators;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventCodec;
@@ -26,10 +28,13 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Year;
 import java.util.Date;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,6 +107,8 @@ abstract class ReadingRules extends Scenario {
         status   | 2
         status   | "2"
         status   | "GONE"
+        status   | ""
+        status   | " "
         statuses | ["NEW",1]
         at       | 1700000000000
         at       | 1700000000.5
@@ -140,6 +147,83 @@ abstract class ReadingRules extends Scenario {
         assertThat(decode(Scalars.class, "{\"" + field + "\":" + json + "}"))
                 .extracting(field)
                 .satisfies(value -> assertThat(String.valueOf(value)).isEqualTo(expected));
+    }
+
+    @EventName("e")
+    @SuppressWarnings("ArrayRecordComponent")
+    record Measured(EventMetadata metadata, double[] wide, float[] narrow, OptionalDouble maybe, Object any)
+            implements DomainEvent {}
+
+    @Test
+    void anArrayOrOptionalOfDecimalsMustHoldEveryDigit() {
+        Measured read = (Measured) decode(Measured.class, "{\"wide\":[19.90,5],\"narrow\":[0.1,1.0E-9]}");
+
+        assertThat(read.wide()).containsExactly(19.9, 5);
+        assertThat(read.narrow()).containsExactly(0.1f, 1e-9f);
+        assertThat(read.maybe()).isEmpty();
+        assertUndecodable(Measured.class, "{\"wide\":[1,12345678901234567.89]}", "Measured.wide", "upcaster");
+        assertUndecodable(Measured.class, "{\"narrow\":[0.123456789012]}", "Measured.narrow");
+        assertUndecodable(Measured.class, "{\"maybe\":12345678901234567.89}", "Measured.maybe");
+    }
+
+    @Test
+    void anUpcasterLeavesOtherNumbersAsTheyWere() {
+        EventCodec codec = codecs.upcasting(codecs.of(Measured.class), "e", json -> json);
+
+        assertThat(codec.decode(stored("e", "{\"any\":[1.2345678E7,-0.0,12345678901234567.89]}")))
+                .extracting("any")
+                .isEqualTo(List.of(12_345_678.0, -0.0, new BigDecimal("12345678901234567.89")));
+    }
+
+    @EventName("e")
+    record Tagged(
+            EventMetadata metadata,
+            Set<String> tags,
+            EnumSet<Status> statuses,
+            Set<Line> lines,
+            Map<Integer, Set<Integer>> seats)
+            implements DomainEvent {}
+
+    @EventName("e")
+    record Sparse(
+            EventMetadata metadata,
+            @JsonSetter(contentNulls = Nulls.SKIP) Set<String> tags,
+            Set<Person> people,
+            Person last)
+            implements DomainEvent {}
+
+    @Test
+    void aSetOrMapDoesNotMergeWhatWasStored() {
+        assertUndecodable(Tagged.class, "{\"tags\":[\"a\",\"b\",\"a\"]}", "Tagged.tags", "List", "upcaster");
+        assertUndecodable(Tagged.class, "{\"statuses\":[\"NEW\",\"NEW\"]}", "Tagged.statuses");
+        assertUndecodable(Tagged.class, "{\"lines\":[{\"count\":1},{\"count\":1}]}", "Tagged.lines");
+        assertUndecodable(Tagged.class, "{\"seats\":{\"1\":[2,2]}}", "Tagged.seats");
+        assertUndecodable(Tagged.class, "{\"seats\":{\"1\":[],\"01\":[]}}", "Tagged.seats", "keys");
+    }
+
+    @Test
+    void aSetOrMapThatMergesNothingIsRead() {
+        Tagged tagged = (Tagged) decode(Tagged.class, """
+                {"tags":["a",null],"lines":[{"count":1},{"count":2}],"seats":{"1":[1,2],"2":[]}}""");
+        Sparse sparse = (Sparse) decode(Sparse.class, "{\"tags\":[null,\"a\"],\"people\":[1],\"last\":{\"@id\":1}}");
+
+        assertThat(tagged.seats()).isEqualTo(Map.of(1, Set.of(1, 2), 2, Set.of()));
+        assertThat(sparse.tags()).containsExactly("a");
+        assertThat(sparse.people()).containsExactly(sparse.last());
+    }
+
+    @EventName("e")
+    record Tolerant(
+            EventMetadata metadata,
+
+            @JsonFormat(with = JsonFormat.Feature.READ_UNKNOWN_ENUM_VALUES_AS_NULL)
+            Status status)
+            implements DomainEvent {}
+
+    @Test
+    void anUnknownConstantIsNullIfTheApplicationAsksForThat() {
+        assertThat(decode(Tolerant.class, "{\"status\":\"NEWER\"}")).isEqualTo(new Tolerant(metadata, null));
+        assertUndecodable(Tolerant.class, "{\"status\":1}", "Tolerant.status");
     }
 
     enum Level {
