@@ -23,11 +23,12 @@ public enum Generation {
         this.artifact = artifact;
     }
 
-    /** Returns whether any Jackson would find an annotation on the class or its members. */
+    /** Returns whether any Jackson would find an annotation on the class or its members. It heeds java.beans too. */
     static boolean annotates(Class<?> type) {
         return Classes.declarations(type)
                 .flatMap(element -> annotationsOf(element).stream())
-                .anyMatch(annotation -> annotation.getName().equals(MARKER));
+                .anyMatch(annotation -> annotation.getName().equals(MARKER)
+                        || annotation.getPackageName().equals("java.beans"));
     }
 
     /** As {@link #requireUnderstood}, also for the classes that the type declares its fields with. */

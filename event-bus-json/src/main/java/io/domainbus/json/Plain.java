@@ -24,13 +24,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Currency;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -50,6 +52,16 @@ final class Plain {
     }
 
     private static final Set<Class<?>> KEYS = Set.of(String.class, Integer.class, Long.class, UUID.class);
+
+    private static final Set<Class<?>> GO_BY_EQUALS = Set.copyOf(List.of(
+            HashSet.class,
+            LinkedHashSet.class,
+            Set.of().getClass(),
+            Set.of(1).getClass(),
+            HashMap.class,
+            LinkedHashMap.class,
+            EnumMap.class,
+            Map.of().getClass()));
 
     private static final Set<Class<?>> WHOLE_RANGE = Set.of(
             String.class,
@@ -114,7 +126,7 @@ final class Plain {
             return content.map(each -> value -> value == null || (value instanceof List<?> list && all(list, each)));
         } else if (raw == Set.class) {
             return content.map(each ->
-                    value -> value == null || (value instanceof Set<?> set && usesEquals(set) && all(set, each)));
+                    value -> value == null || (value instanceof Set<?> set && all(set, each) && isDistinct(set)));
         } else if (raw == Optional.class) {
             return content.map(each -> value -> value instanceof Optional<?> optional
                     && (optional.isEmpty() || (!(optional.get() instanceof Optional) && each.passes(optional.get()))));
@@ -123,7 +135,7 @@ final class Plain {
             return content.map(each -> value -> value == null
                     || (value instanceof Map<?, ?> map
                             && Classes.isJdk(map.getClass())
-                            && !(map instanceof IdentityHashMap)
+                            && (GO_BY_EQUALS.contains(map.getClass()) || isDistinct(map.keySet()))
                             && all(map.keySet(), keys)
                             && all(map.values(), each)));
         }
@@ -200,8 +212,9 @@ final class Plain {
         return type.isEnum() && !Generation.annotates(type);
     }
 
-    private static boolean usesEquals(Set<?> set) {
-        return !(set instanceof SortedSet<?> sorted && sorted.comparator() != null);
+    /** A set that goes by identity or by a comparator may hold equal elements, and a wrapper hides what it goes by. */
+    private static boolean isDistinct(Set<?> set) {
+        return set.size() < 2 || GO_BY_EQUALS.contains(set.getClass()) || new HashSet<>(set).size() == set.size();
     }
 
     private static boolean isUsual(int year, ZoneOffset offset) {

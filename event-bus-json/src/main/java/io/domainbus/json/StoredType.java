@@ -59,7 +59,10 @@ final class StoredType {
         try {
             return writing.with(writer);
         } catch (IOException | RuntimeException failure) {
-            throw explain(failure, "cannot be written", "Keep only data there, or declare the field transient.");
+            throw explain(
+                    failure,
+                    "cannot be written",
+                    "Keep only data there, with no cycle and no null as a map's key. If that is a getter which only computes, give it @JsonIgnore.");
         }
     }
 
@@ -148,6 +151,8 @@ final class StoredType {
         String message = String.valueOf(fault.message());
         if (message.contains("Key deserializer")) {
             return Difference.inKeys().fix();
+        } else if (message.contains(SizeRule.MERGES)) {
+            return Difference.inSize().fix();
         } else if (unreadable != null && Modifier.isAbstract(unreadable.getModifiers())) {
             return "Declare the field with a concrete class, or give " + unreadable.getSimpleName()
                     + " @JsonTypeInfo(use = NAME) and @JsonSubTypes.";

@@ -15,9 +15,11 @@ import io.domainbus.DomainEvent;
 import io.domainbus.EventCodec;
 import io.domainbus.EventMetadata;
 import io.domainbus.EventName;
+import java.beans.Transient;
 import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.file.Path;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -25,14 +27,18 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Calendar;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
+import java.util.TimeZone;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -241,6 +247,18 @@ abstract class WritingRules extends Scenario {
     }
 
     @EventName("e")
+    record Filed(EventMetadata metadata, Path file, Calendar at) implements DomainEvent {}
+
+    @Test
+    void aJdkValueThatJacksonChangesIsRefusedWithItsOwnFix() {
+        assertRefused(new Filed(metadata, Path.of("a"), null), "Filed.file", "absolute");
+        assertRefused(
+                new Filed(metadata, null, Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"))),
+                "Filed.at",
+                "Instant");
+    }
+
+    @EventName("e")
     record Zoned(EventMetadata metadata, ZonedDateTime at) implements DomainEvent {}
 
     @Test
@@ -336,6 +354,34 @@ abstract class WritingRules extends Scenario {
         assertRefused(new Held(metadata, null, null, reversed), "Held.sorted", "comparator");
         Ranked ranked = new Ranked(metadata, new LinkedHashSet<>(List.of("z", "a", "m")));
         assertThat(((Ranked) codec.decode(codec.encode(ranked))).order()).containsExactly("z", "a", "m");
+    }
+
+    @Test
+    @SuppressWarnings("IdentityHashMapUsage")
+    void aWrapperDoesNotHideEqualElementsOrKeys() {
+        Map<String, Integer> twice = new IdentityHashMap<>();
+        twice.put("a", 1);
+        twice.put(String.valueOf(new char[] {'a'}), 2);
+
+        assertRefused(new Ranked(metadata, Collections.unmodifiableSet(twice.keySet())), "Ranked.order", "Use a List");
+        assertRefused(new Keyed(metadata, Collections.unmodifiableMap(twice)), "Keyed.counts");
+    }
+
+    @EventName("e")
+    record Keyed(EventMetadata metadata, Map<String, Integer> counts) implements DomainEvent {}
+
+    @EventName("e")
+    record Hidden(EventMetadata metadata, @Transient String note) implements DomainEvent {}
+
+    @Test
+    void aRecordIsNotTakenForPlainIfItHasAnAnnotationOfJavaBeans() {
+        assertKept(new Hidden(metadata, null));
+        assertRefused(new Hidden(metadata, "text"), "Hidden.note");
+    }
+
+    @Test
+    void aGetterThatFailsIsNamedWithItsFix() {
+        assertRefused(new ReadingRules.Fragile(metadata, null), "Fragile.length", "@JsonIgnore");
     }
 
     @EventName("e")
