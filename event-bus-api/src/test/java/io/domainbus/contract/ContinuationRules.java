@@ -208,9 +208,10 @@ abstract class ContinuationRules extends BusScenario {
         eventually(() -> assertThat(requests).isNotEmpty());
         if (closing) {
             bus().closeAsync(ofDays(1));
+            requests.remove().run();
+        } else {
+            CompletableFuture.runAsync(requests.remove(), Runnable::run).join();
         }
-
-        requests.remove().run();
 
         eventually(() -> assertThat(followUps).hasValue(1));
     }

@@ -52,7 +52,7 @@ final class Places {
     boolean waits(Lane lane, Delivery delivery) {
         if (kind == Kind.SLIDING) {
             sliding.add(delivery);
-        } else if (lane.stuck || lane.queue.size() >= share) {
+        } else if (lane.stuck || (lane.queue.size() >= share && share > 1)) { // one place cannot be shared
             stuck(lane);
         }
         return kind != Kind.DROPPING || lane.aside <= share;

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -31,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  *
  * <p>Naming any other cause is one more. With one sign or none a call is a handler's, though outside continuations only so
- * often for each attempt. With two it is once for each attempt, if it is for that attempt's aggregate or of a type that
- * outsiders do not publish. The first two signs are learnt from calls that are made while no async attempt is open. An
+ * often for each attempt. With two it is once for each attempt, if it is for that attempt's aggregate or, in a task of
+ * {@code runAsync} or during a drain, of a type that outsiders do not publish. The first two signs are learnt from calls that are made while no async attempt is open. An
  * outsider that is taken for a handler overfills the buffer up to the reserve, while the opposite mistake could deadlock.
  */
 final class Origins {
@@ -45,10 +46,12 @@ final class Origins {
     private final BusScheduler scheduler;
     private final SharedThreads threads;
     private final Supplier<Routes> routes;
+    private final BooleanSupplier isDraining;
     private final ThreadLocal<Boolean> outsideThread = ThreadLocal.withInitial(() -> false);
     private final Set<Class<?>> outsideTypes = ConcurrentHashMap.newKeySet();
 
-    Origins(BusScheduler scheduler, SharedThreads threads, Supplier<Routes> routes) {
+    Origins(BusScheduler scheduler, SharedThreads threads, Supplier<Routes> routes, BooleanSupplier isDraining) {
+        this.isDraining = isDraining;
         this.scheduler = scheduler;
         this.threads = threads;
         this.routes = routes;
@@ -102,30 +105,28 @@ final class Origins {
             return new Origin(named, Buffer.RESERVE);
         }
         boolean outsideType = Arrays.stream(call.events).anyMatch(event -> outsideTypes.contains(event.getClass()));
-        boolean plain = !isInContinuation();
+        boolean plain = scheduler.mayBlock() && !hasFrameOfFuture("tryFire");
         long signs = Stream.of(outsideThread.get(), outsideType, plain, !causes.isEmpty())
                 .filter(sign -> sign)
                 .count();
         if (signs > 2) {
             return Origin.OUTSIDE;
         }
+        boolean mayBeForAny = !outsideType && (isDraining.getAsBoolean() || hasFrameOfFuture("run"));
         Predicate<Attempt> isOwn =
                 attempt -> call.aggregates().contains(attempt.event().aggregateId());
         boolean passes = signs == 2
-                ? withOpen(attempt -> (!outsideType || isOwn.test(attempt)) && attempt.vouch(1)) != null
+                ? withOpen(attempt -> (mayBeForAny || isOwn.test(attempt)) && attempt.vouch(1)) != null
                 : !plain || withOpen(attempt -> attempt.vouch(PLAIN_CALLS_PER_ATTEMPT)) != null;
         return passes ? new Origin(withOpen(isOwn), outsideType ? DOUBTFUL_RESERVE : Buffer.RESERVE) : Origin.OUTSIDE;
     }
 
-    private boolean isInContinuation() {
-        return !scheduler.mayBlock()
-                || StackWalker.getInstance().walk(frames -> frames.anyMatch(Origins::runsDependent));
-    }
-
-    /** That is how a future runs what depends on it. A task of {@code runAsync} is as likely an outsider's. */
-    private static boolean runsDependent(StackWalker.StackFrame frame) {
-        return frame.getClassName().startsWith(CompletableFuture.class.getName())
-                && frame.getMethodName().equals("tryFire");
+    /** A future runs what depends on it in {@code tryFire}, and the task of {@code runAsync} in {@code run}. */
+    private static boolean hasFrameOfFuture(String method) {
+        return StackWalker.getInstance()
+                .walk(frames ->
+                        frames.anyMatch(frame -> frame.getClassName().startsWith(CompletableFuture.class.getName())
+                                && frame.getMethodName().equals(method)));
     }
 
     private static boolean anyOpen(Routes current) {

@@ -34,7 +34,7 @@ public final class Publisher {
         replies = environment.replies();
         announcer = new Announcer(environment);
         admission = new Admission(announcer);
-        origins = new Origins(environment.scheduler(), threads, admission::routes);
+        origins = new Origins(environment.scheduler(), threads, admission::routes, () -> !admission.isOpen());
         inline = new InlineDispatch(admission::routes);
         waiting = new Waiting(environment, admission, origins, timeout);
     }
