@@ -32,16 +32,17 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  *
  * <p>Naming any other cause is one more. With one sign or none a call is a handler's, though outside continuations only so
- * often for each attempt. With two it is once for each attempt, if it is for that attempt's aggregate or, in a task of
- * {@code runAsync} or during a drain, of a type that outsiders do not publish. The first two signs are learnt from calls that are made while no async attempt is open. An
- * outsider that is taken for a handler overfills the buffer up to the reserve, while the opposite mistake could deadlock.
+ * often for each attempt. With two it is once for each attempt, if it is for that attempt's aggregate. In a task of
+ * {@code runAsync} or during a drain, two count as one for a type that outsiders do not publish. The first two signs
+ * are learnt from calls that are made while no async attempt is open. An outsider that is taken for a handler overfills
+ * the buffer up to the reserve, while the opposite mistake could deadlock.
  */
 final class Origins {
     /** For types that outsiders publish too, so that a mistake leaves most of the reserve to true follow-ups. */
     private static final int DOUBTFUL_RESERVE = Buffer.RESERVE / 10;
 
     /** An outsider's loop soon uses these up, and is then made to wait, and so known. */
-    private static final int PLAIN_CALLS_PER_ATTEMPT = 64;
+    private static final int PLAIN_CALLS_PER_ATTEMPT = 16;
 
     private final BusScheduler scheduler;
     private final SharedThreads threads;
@@ -115,8 +116,8 @@ final class Origins {
         boolean mayBeForAny = !outsideType && (isDraining.getAsBoolean() || hasFrameOfFuture("run"));
         Predicate<Attempt> isOwn =
                 attempt -> call.aggregates().contains(attempt.event().aggregateId());
-        boolean passes = signs == 2
-                ? withOpen(attempt -> (mayBeForAny || isOwn.test(attempt)) && attempt.vouch(1)) != null
+        boolean passes = signs == 2 && !mayBeForAny
+                ? withOpen(attempt -> isOwn.test(attempt) && attempt.vouch(1)) != null
                 : !plain || withOpen(attempt -> attempt.vouch(PLAIN_CALLS_PER_ATTEMPT)) != null;
         return passes ? new Origin(withOpen(isOwn), outsideType ? DOUBTFUL_RESERVE : Buffer.RESERVE) : Origin.OUTSIDE;
     }
