@@ -60,7 +60,7 @@ class HandshakeRaceTest {
         paidOffAt.setLong(null, System.nanoTime() + debt.toNanos());
     }
 
-    /** At 1 a subscription takes the express path, and above it the lanes. */
+    /** At 1 a subscription handles its events in runs, and above it in lanes. */
     static List<Integer> concurrencies() {
         return System.getProperty(Race.LONG_RUN) != null ? List.of(1, 2) : List.of(1);
     }

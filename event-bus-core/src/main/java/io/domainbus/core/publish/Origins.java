@@ -116,7 +116,7 @@ final class Origins {
         boolean mayBeForAny = !outsideType && (isDraining.getAsBoolean() || hasFrameOfFuture("run"));
         Predicate<Attempt> isOwn =
                 attempt -> call.aggregates().contains(attempt.event().aggregateId());
-        boolean passes = signs == 2 && !mayBeForAny
+        boolean passes = (signs == 2 && !mayBeForAny)
                 ? withOpen(attempt -> isOwn.test(attempt) && attempt.vouch(1)) != null
                 : !plain || withOpen(attempt -> attempt.vouch(PLAIN_CALLS_PER_ATTEMPT)) != null;
         return passes ? new Origin(withOpen(isOwn), outsideType ? DOUBTFUL_RESERVE : Buffer.RESERVE) : Origin.OUTSIDE;
