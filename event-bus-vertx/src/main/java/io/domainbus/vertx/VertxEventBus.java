@@ -67,13 +67,14 @@ public final class VertxEventBus extends EngineBus {
             if (supplied != null && vertx != null) {
                 throw new IllegalArgumentException("A scheduler replaces Vert.x, so give the bus one or the other");
             }
-            return supplied != null ? new VertxEventBus(this, supplied, () -> {}) : Outside.call(this::buildOnVertx);
-        }
-
-        private VertxEventBus buildOnVertx() {
-            VertxScheduler threads = new VertxScheduler(vertx != null ? vertx : startVertx(), vertx == null);
-            VertxEventBus bus = new VertxEventBus(this, threads, threads::close);
+            if (supplied != null) {
+                return new VertxEventBus(this, supplied, () -> {});
+            }
+            VertxScheduler threads =
+                    Outside.call(() -> new VertxScheduler(vertx != null ? vertx : startVertx(), vertx == null));
+            VertxEventBus bus = Outside.call(() -> new VertxEventBus(this, threads, threads::close));
             threads.beforeVertxStops(bus::closeThen);
+            threads.awaitDeployment();
             return bus;
         }
 

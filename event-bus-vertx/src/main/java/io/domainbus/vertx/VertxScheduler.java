@@ -30,6 +30,8 @@ import org.slf4j.LoggerFactory;
 final class VertxScheduler extends RealTimeScheduler {
     private static final Logger log = LoggerFactory.getLogger(VertxEventBus.class);
 
+    private static final Duration LONGEST_DEPLOYMENT = Duration.ofSeconds(5);
+
     private final Vertx vertx;
     private final boolean owned;
 
@@ -38,6 +40,7 @@ final class VertxScheduler extends RealTimeScheduler {
 
     private final Executor outside = Outside.executor();
     private final Anchor anchor = new Anchor();
+    private final CompletableFuture<String> deployed;
 
     /** Vert.x gives each thread that asks for a context the next event loop. */
     private final List<Context> loops;
@@ -52,10 +55,24 @@ final class VertxScheduler extends RealTimeScheduler {
         loops = Stream.generate(() -> Outside.call(vertx::getOrCreateContext))
                 .limit(VertxOptions.DEFAULT_EVENT_LOOP_POOL_SIZE)
                 .toList();
-        if (anchor.deploy(vertx, stopped -> beforeVertxStops.accept(stopped)).failed()) {
+        deployed = anchor.deploy(vertx, stopped -> beforeVertxStops.accept(stopped))
+                .toCompletionStage()
+                .toCompletableFuture();
+        if (deployed.isCompletedExceptionally()) {
             throw new IllegalStateException("The Vertx instance is closed");
         }
         timers = nextLoop();
+    }
+
+    /** A closing Vert.x does not wait for a verticle that is still being deployed. An event loop cannot wait for that. */
+    void awaitDeployment() {
+        try {
+            if (mayBlock()) {
+                await(deployed, LONGEST_DEPLOYMENT);
+            }
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Has a closing Vert.x wait until the action has run its argument. */
