@@ -32,4 +32,9 @@ public interface Feed extends EventSink, Registration {
      * at once. The predicate is called from any thread, and must be quick.
      */
     void own(Predicate<String> aggregateIds);
+
+    /** Returns whether the calling thread is inside one of the bus's handlers, and so must not wait for the source. */
+    default boolean isCallerInHandler() {
+        return false;
+    }
 }

@@ -120,6 +120,11 @@ final class Feeds implements Ownership, DurableDeadLetterQueue.Owner {
         }
 
         @Override
+        public boolean isCallerInHandler() {
+            return publisher.isInHandler();
+        }
+
+        @Override
         public void close() {
             detach(this);
         }

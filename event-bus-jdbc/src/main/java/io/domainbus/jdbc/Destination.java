@@ -37,7 +37,7 @@ interface Destination extends Feed {
 
         @Override
         public boolean callerMayBlock() {
-            return bus.scheduler().mayBlock();
+            return bus.scheduler().mayBlock() && !feed.isCallerInHandler();
         }
 
         @Override

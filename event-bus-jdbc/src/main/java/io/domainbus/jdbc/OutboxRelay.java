@@ -56,7 +56,7 @@ public final class OutboxRelay implements AutoCloseable {
                 });
     }
 
-    /** Closes with 5 s of grace. In an inline handler or on one of the bus's event loops it does not wait. */
+    /** Closes with 5 s of grace. In a handler or on one of the bus's event loops it does not wait. */
     @Override
     public void close() {
         CompletableFuture<Void> closed = closeAsync().toCompletableFuture();

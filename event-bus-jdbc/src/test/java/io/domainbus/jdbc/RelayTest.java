@@ -28,6 +28,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RelayTest extends DatabaseTest {
     private final Recorder recorder = new Recorder();
@@ -233,13 +235,15 @@ class RelayTest extends DatabaseTest {
         assertThat(stores().outbox().size()).isOne();
     }
 
-    @Test
-    void anInlineHandlerMayCloseItsOwnRelay() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aHandlerMayCloseItsOwnRelay(boolean inline) {
+        SubscriptionOptions options = SubscriptionOptions.named("closer");
         AtomicReference<OutboxRelay> relay = new AtomicReference<>();
         relay.set(relay(
                 stores(),
                 subscribed(
-                        SubscriptionOptions.named("closer").inline(),
+                        inline ? options.inline() : options,
                         event -> relay.get().close())));
 
         commit(placed("a", 1));

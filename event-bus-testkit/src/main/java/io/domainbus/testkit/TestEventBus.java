@@ -207,6 +207,11 @@ public final class TestEventBus implements EventBus, Feedable {
             }
 
             @Override
+            public boolean isCallerInHandler() {
+                return feed.isCallerInHandler();
+            }
+
+            @Override
             public void close() {
                 scheduler.run(feed::close);
             }
