@@ -34,7 +34,9 @@ abstract class FirstReleaseRules extends Scenario {
                 .hasSameClassAs(event)
                 .usingRecursiveComparison()
                 .isEqualTo(event);
-        assertThat(codec.encode(event).data()).asString(UTF_8).isEqualTo(data);
+        // The JDK spells floats, and from version 19 on gives this one fewer digits.
+        String onThisJdk = data.replace("1.10000005E10", Float.toString(1.1E10f));
+        assertThat(codec.encode(event).data()).asString(UTF_8).isEqualTo(onThisJdk);
     }
 
     private static String dataOf(String name) throws IOException {
