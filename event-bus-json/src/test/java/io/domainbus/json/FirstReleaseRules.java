@@ -35,7 +35,7 @@ abstract class FirstReleaseRules extends Scenario {
                 .usingRecursiveComparison()
                 .isEqualTo(event);
         // The JDK spells floats, and from version 19 on gives this one fewer digits.
-        String onThisJdk = data.replace("1.10000005E10", Float.toString(1.1E10f));
+        String onThisJdk = data.replace("1.10000005E10", Float.toString(Float.parseFloat("1.1E10")));
         assertThat(codec.encode(event).data()).asString(UTF_8).isEqualTo(onThisJdk);
     }
 
