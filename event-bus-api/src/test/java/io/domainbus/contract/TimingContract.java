@@ -264,14 +264,18 @@ public abstract class TimingContract extends QueuedScenario {
 
     @Test
     void anAttemptThatHangsLeavesTheBufferToOtherAggregates() {
-        subscribe(mail().concurrency(2).buffer(bounded(4)), probe.hold("a1"));
-        publish("a1", "a2", "a3", "a4");
-        CompletionStage<Void> own = bus().publishAsync(event("a5"));
+        subscribe(mail().concurrency(3).buffer(bounded(4)), probe.hold("a1", "c1"));
+        publish("a1", "a2", "c1", "c2"); // neither has a bufferful
         bus().publishAsync(event("b1"));
+        fixture.pass(ofMillis(500));
+        assertThat(probe.completed()).isEmpty();
 
         fixture.pass(ofSeconds(2));
 
         assertThat(probe.completed()).containsExactly("b1");
+        publish("a3", "a4");
+        fixture.pass(Duration.ZERO);
+        CompletionStage<Void> own = bus().publishAsync(event("a5"));
         fixture.pass(ofSeconds(30));
         assertThat(failureOf(own)).hasMessageContainingAll("share of aggregate 'a'", "running for about");
     }
