@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.domainbus</groupId>
-      <artifactId>event-bus-api</artifactId>
+      <artifactId>event-bus-core</artifactId>
     </dependency>
     <dependency>
       <groupId>io.domainbus</groupId>

@@ -1,5 +1,5 @@
 /** The engine, and the bus that runs it on the JDK's threads. */
-@SuppressWarnings("module") // the adapter is compiled after this module
+@SuppressWarnings("module") // the adapters are compiled after this module
 module io.domainbus.core {
     requires transitive io.domainbus;
     requires org.slf4j;
@@ -8,5 +8,6 @@ module io.domainbus.core {
 
     exports io.domainbus.core;
     exports io.domainbus.core.support to
-            io.domainbus.vertx;
+            io.domainbus.vertx,
+            io.domainbus.jdbc;
 }

@@ -2,6 +2,7 @@
 module io.domainbus.jdbc {
     requires transitive io.domainbus;
     requires transitive java.sql;
+    requires io.domainbus.core;
     requires org.slf4j;
     requires static io.domainbus.sync;
     requires static org.jspecify;

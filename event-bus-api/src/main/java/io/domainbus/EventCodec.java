@@ -1,5 +1,7 @@
 package io.domainbus;
 
+import java.util.Map;
+
 /** The port that turns events into names and bytes, and back. Safe to use from any thread. */
 public interface EventCodec {
     /**
@@ -14,6 +16,14 @@ public interface EventCodec {
 
     /** Returns whether the name is a registered type's, now or formerly. */
     boolean knows(String name);
+
+    /**
+     * Returns the class of each name that it {@link #knows}. Instances tell each other so which events they take, and old
+     * code leaves to new code what only that one wants. A codec that returns none does without this.
+     */
+    default Map<String, Class<?>> types() {
+        return Map.of();
+    }
 
     /** Returns the media type of the bytes. */
     String contentType();

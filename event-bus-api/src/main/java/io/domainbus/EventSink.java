@@ -3,7 +3,7 @@ package io.domainbus;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 
-/** What the outbox and Kafka feed: it says when the source's copy of the events is no longer needed. */
+/** What the outbox can relay to: it says when the source's copy of the events is no longer needed. */
 @FunctionalInterface
 public interface EventSink {
     /**

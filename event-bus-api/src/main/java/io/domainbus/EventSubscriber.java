@@ -23,6 +23,15 @@ public @interface EventSubscriber {
     /** Default: made up from the class's name, which a durable dead-letter queue refuses. */
     String name() default "";
 
+    /** See {@link SubscriptionOptions#formerly(String)}. */
+    String[] formerly() default {};
+
+    /** See {@link SubscriptionOptions#fromStart()}. */
+    boolean fromStart() default false;
+
+    /** See {@link SubscriptionOptions#onEveryInstance()}. */
+    boolean onEveryInstance() default false;
+
     /** Sealed event types that must be handled in full: registration is refused if a subtype has no method. */
     Class<? extends DomainEvent>[] covers() default {};
 

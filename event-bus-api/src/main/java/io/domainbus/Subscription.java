@@ -15,7 +15,7 @@ public interface Subscription extends AutoCloseable {
 
     SubscriptionStats stats();
 
-    /** Explains the aggregates that are not moving, the one with the oldest first event first. */
+    /** Explains the aggregates that are not moving, the one with the oldest first event first. It asks a durable queue, and so may block. */
     List<StalledAggregate> stalled(int limit);
 
     /** Returns how long ago the oldest pending event occurred, or zero if none is pending. */

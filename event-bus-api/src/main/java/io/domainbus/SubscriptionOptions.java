@@ -2,9 +2,11 @@ package io.domainbus;
 
 import io.domainbus.support.Checks;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a subscription receives its events. Immutable; options that contradict each other are refused as they are set. */
@@ -20,6 +22,13 @@ public final class SubscriptionOptions {
             refuseInline(values.retry != null && values.retry.retries() > 0, "retries");
             refuseInline(values.concurrency > 1, "concurrency");
             refuseInline(values.attemptTimeout != null, "an attempt timeout");
+        }
+        if (values.onEveryInstance && (values.fromStart || !values.formerNames.isEmpty())) {
+            throw new IllegalArgumentException(
+                    "A subscription on every instance keeps no progress, so it cannot have fromStart or formerly");
+        }
+        if (values.name != null && values.formerNames.contains(values.name)) {
+            throw new IllegalArgumentException("A subscription cannot have its own name as a former one");
         }
     }
 
@@ -76,6 +85,26 @@ public final class SubscriptionOptions {
         return with(copy -> copy.processedEvents = Checks.notNull(store, "store"));
     }
 
+    /** Takes over the progress, dead letters and marks that are stored under an earlier name. Default: none. */
+    public SubscriptionOptions formerly(String earlierName) {
+        Checks.notBlank(earlierName, "former name");
+        return with(copy -> copy.formerNames = Stream.concat(values.formerNames.stream(), Stream.of(earlierName))
+                .toList());
+    }
+
+    /** Makes a name that the outbox has never seen start with the oldest event that is kept. Default: with new events. */
+    public SubscriptionOptions fromStart() {
+        return with(copy -> copy.fromStart = true);
+    }
+
+    /**
+     * Gives each process the stored events from now on, as a cache needs them. It keeps no progress, and its dead letters
+     * stay in memory. Default: each event goes to one instance.
+     */
+    public SubscriptionOptions onEveryInstance() {
+        return with(copy -> copy.onEveryInstance = true);
+    }
+
     public Optional<String> name() {
         return Optional.ofNullable(values.name);
     }
@@ -106,6 +135,18 @@ public final class SubscriptionOptions {
 
     public Optional<ProcessedEventStore> processedEvents() {
         return Optional.ofNullable(values.processedEvents);
+    }
+
+    public List<String> formerNames() {
+        return values.formerNames;
+    }
+
+    public boolean isFromStart() {
+        return values.fromStart;
+    }
+
+    public boolean isOnEveryInstance() {
+        return values.onEveryInstance;
     }
 
     private SubscriptionOptions with(Consumer<Values> change) {
@@ -144,6 +185,10 @@ public final class SubscriptionOptions {
         @Nullable
         ProcessedEventStore processedEvents;
 
+        List<String> formerNames = List.of();
+        boolean fromStart;
+        boolean onEveryInstance;
+
         Values copy() {
             Values copy = new Values();
             copy.name = name;
@@ -154,6 +199,9 @@ public final class SubscriptionOptions {
             copy.attemptTimeout = attemptTimeout;
             copy.continueAfterDeadLetter = continueAfterDeadLetter;
             copy.processedEvents = processedEvents;
+            copy.formerNames = formerNames;
+            copy.fromStart = fromStart;
+            copy.onEveryInstance = onEveryInstance;
             return copy;
         }
     }

@@ -4,7 +4,8 @@ package io.domainbus;
  * A subscription's counts of deliveries: {@code accepted = handled + dropped + deadLettered + failed + pending}. All
  * but {@code pending} only grow.
  *
- * @param accepted offered to the subscription; a redriven letter counts again when its turn comes
+ * @param accepted offered to the subscription; an event from the outbox or Kafka counts when its turn comes, as a redriven
+ *     letter does again
  * @param handled succeeded, or skipped as a duplicate
  * @param dropped discarded by the buffer policy, or withdrawn
  * @param deadLettered stored in the dead-letter queue, parked ones included

@@ -120,16 +120,6 @@ abstract class CloseRules extends QueuedScenario {
     }
 
     @Test
-    void lettersThatADurableQueueHoldsAreNotReported() {
-        settings.deadLetters = new SharedQueue();
-        Subscription mail = withDeadLetter(mail(), "a1", "a2");
-
-        assertThat(await(bus().closeAsync(ofDays(1))).undelivered()).isEmpty();
-
-        assertThat(lettered(mail)).containsExactly("a1", "a2");
-    }
-
-    @Test
     void inMemoryLettersOfASubscriptionThatClosedEarlierAreReported() {
         await(withDeadLetter(mail(), "a1").closeAsync(ofDays(1)));
 

@@ -156,11 +156,4 @@ public abstract class EventBusContract {
             super(newFixture());
         }
     }
-
-    @Nested
-    class Feeding extends FeedRules {
-        Feeding() {
-            super(newFixture());
-        }
-    }
 }

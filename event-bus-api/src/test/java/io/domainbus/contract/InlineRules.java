@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.domainbus.BufferFullException;
 import io.domainbus.CascadeLimitException;
+import io.domainbus.DeadLetter;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventHandler;
@@ -24,8 +25,10 @@ import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Placed;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
@@ -244,7 +247,8 @@ abstract class InlineRules extends BusScenario {
 
     @Test
     void cancellingWithdrawsWhatWaitsForThemToLearnOfTheirLetters() {
-        SharedQueue queue = new SharedQueue();
+        FlakyQueue queue = new FlakyQueue();
+        queue.add(new DeadLetter("stats", event("z1"), Optional.empty(), Instant.EPOCH, 0));
         queue.failWhen("backlogs"::equals);
         settings.deadLetters = queue;
         Subscription stats = inline("stats", event -> {});

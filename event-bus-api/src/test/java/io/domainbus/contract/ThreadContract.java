@@ -264,7 +264,7 @@ public abstract class ThreadContract extends BusScenario {
 
     @Test
     void aDeadLetterQueueThatHangsHoldsUpNeitherOtherAggregatesNorClose() {
-        FlakyQueue queue = new SharedQueue();
+        FlakyQueue queue = new FlakyQueue();
         queue.failWhen(method -> {
             if (method.equals("add")) {
                 letGo.acquireUninterruptibly();

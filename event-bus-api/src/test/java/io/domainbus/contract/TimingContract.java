@@ -2,7 +2,6 @@ package io.domainbus.contract;
 
 import static io.domainbus.BufferPolicy.bounded;
 import static io.domainbus.contract.Events.event;
-import static io.domainbus.contract.Events.events;
 import static io.domainbus.contract.Events.label;
 import static io.domainbus.contract.Events.labels;
 import static io.domainbus.contract.Events.series;
@@ -22,7 +21,6 @@ import io.domainbus.StalledAggregate;
 import io.domainbus.StalledAggregate.State;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
-import io.domainbus.spi.Feed;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -223,7 +221,7 @@ public abstract class TimingContract extends QueuedScenario {
 
     @Test
     void aSuccessorLeavesToAnOperatorALetterWhoseErrorGotNoRetry() {
-        settings.deadLetters = new SharedQueue();
+        settings.deadLetters = new FlakyQueue();
         RetryPolicy policy = ONCE_AT_ONCE.abortIf(error -> probe.started().size() == 2);
         Subscription first = subscribe(mail().retry(policy), probe.failTimes("a1", 2));
         publish("a1");
@@ -314,45 +312,6 @@ public abstract class TimingContract extends QueuedScenario {
         fixture.pass(ofHours(2));
 
         assertThat(probe.started()).hasSize(2);
-    }
-
-    @Test
-    void onlyTheOwnerRedrivesByItself() {
-        settings.deadLetters = new SharedQueue();
-        subscribe(mail().retry(ONCE_AT_ONCE), probe.failTimes("a1", 2));
-        Feed feed = Feed.into(bus());
-        feed.own(aggregate -> true);
-        await(feed.publishAndSettle(events("a1", "a2")));
-
-        feed.own(aggregate -> false);
-        fixture.pass(ofHours(2));
-        assertThat(probe.completed()).isEmpty();
-
-        feed.own(aggregate -> true);
-        fixture.pass(ofHours(1));
-        assertThat(probe.completed()).containsExactly("a1", "a2");
-    }
-
-    @Test
-    void anAggregateThatAnotherInstanceHasRedrivenStopsBeingStalled() {
-        SharedQueue queue = new SharedQueue();
-        settings.deadLetters = queue;
-        Subscription here = withDeadLetter(mail(), "a1");
-        Subscription there = subscribe(newBus(), DomainEvent.class, mail(), probe);
-        queue.failWhen("backlogs"::equals);
-        fixture.pass(ofSeconds(20));
-        queue.heal();
-        fixture.pass(ofSeconds(20));
-        assertThat(here.stalled(9)).hasSize(1);
-
-        await(there.redrive("a"));
-        fixture.pass(ofSeconds(6));
-
-        assertThat(here.stalled(9)).isEmpty();
-        queue.failWhen(method -> true);
-        int calls = queue.refusals();
-        fixture.pass(ofHours(1));
-        assertThat(queue.refusals()).as("calls once nothing is parked").isEqualTo(calls);
     }
 
     @Test

@@ -8,7 +8,6 @@ import io.domainbus.SubscriptionOptions;
 import io.domainbus.SubscriptionStats;
 import io.domainbus.core.deadletter.DeadLettering;
 import io.domainbus.core.deadletter.Leftovers;
-import io.domainbus.core.deadletter.Ownership;
 import io.domainbus.core.dispatch.Delivery;
 import io.domainbus.core.dispatch.Dispatcher;
 import io.domainbus.core.dispatch.Setup;
@@ -16,7 +15,9 @@ import io.domainbus.core.dispatch.SharedThreads;
 import io.domainbus.core.publish.Admission;
 import io.domainbus.core.publish.Publisher;
 import io.domainbus.core.publish.Target;
+import io.domainbus.core.source.Intake;
 import io.domainbus.core.support.Replies;
+import io.domainbus.core.support.Stages;
 import io.domainbus.support.Checks;
 import java.time.Duration;
 import java.util.List;
@@ -33,6 +34,7 @@ final class BusSubscription implements Subscription {
     private final Admission admission;
     private final Dispatcher dispatcher;
     private final DeadLettering letters;
+    private final Intake intake;
     private final Leftovers leftovers;
     private final Target target;
     private final Shutdown shutdown;
@@ -44,15 +46,15 @@ final class BusSubscription implements Subscription {
             SharedThreads threads,
             Publisher publisher,
             DeadLetterQueue queue,
-            Ownership ownership,
             Consumer<BusSubscription> onClosed) {
         this.setup = setup;
         this.onClosed = onClosed;
         replies = setup.environment().replies();
         admission = publisher.admission();
         dispatcher = new Dispatcher(setup, threads, admission);
-        letters = new DeadLettering(dispatcher, queue, ownership);
+        letters = new DeadLettering(dispatcher, queue);
         dispatcher.lendLanesTo(letters);
+        intake = new Intake(dispatcher, admission::append, publisher::announce, letters::load);
         leftovers = new Leftovers(queue, setup.log());
         target = new Target(dispatcher);
         shutdown = new Shutdown(
@@ -65,7 +67,7 @@ final class BusSubscription implements Subscription {
     }
 
     void start() {
-        letters.start();
+        letters.load();
         admission.attach(target);
     }
 
@@ -73,8 +75,14 @@ final class BusSubscription implements Subscription {
         return dispatcher;
     }
 
-    DeadLettering letters() {
-        return letters;
+    Intake intake() {
+        return intake;
+    }
+
+    /** Lets a drain end: the events and letters that are stored stay where they are, unless they have started. */
+    CompletableFuture<Void> startNothingStored() {
+        letters.stopHealing();
+        return intake.leave();
     }
 
     @Override
@@ -95,7 +103,8 @@ final class BusSubscription implements Subscription {
 
     @Override
     public List<StalledAggregate> stalled(int limit) {
-        return dispatcher.diagnosis().stalled(Checks.atLeast(0, limit, "limit"));
+        List<StalledAggregate> inLanes = dispatcher.diagnosis().stalled(Checks.atLeast(0, limit, "limit"));
+        return letters.withStalled(inLanes, limit);
     }
 
     @Override
@@ -139,18 +148,21 @@ final class BusSubscription implements Subscription {
 
     private CompletableFuture<Void> drain() {
         admission.detach(target);
-        letters.stopHealing();
-        return dispatcher.whenIdle();
+        return Stages.allOf(List.of(startNothingStored(), dispatcher.whenIdle()));
     }
 
     private CompletableFuture<ShutdownReport> end() {
         admission.detach(target);
+        CompletableFuture<Void> left = startNothingStored();
         List<Delivery> pending = dispatcher.close();
+        intake.close();
         letters.close();
         admission.forget(target);
         finalStats = stats();
         ShutdownReport report = new ShutdownReport(leftovers.of(name(), pending));
-        onClosed.accept(this);
-        return CompletableFuture.completedFuture(report);
+        return left.thenApply(saved -> {
+            onClosed.accept(this);
+            return report;
+        });
     }
 }

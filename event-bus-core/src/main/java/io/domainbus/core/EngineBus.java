@@ -31,7 +31,9 @@ import io.domainbus.spi.DurableDeadLetterQueue;
 import io.domainbus.spi.EventNames;
 import io.domainbus.spi.Feed;
 import io.domainbus.spi.Feedable;
+import io.domainbus.spi.Source;
 import io.domainbus.support.Checks;
+import io.domainbus.support.Relaying;
 import io.domainbus.support.Text;
 import java.lang.reflect.Method;
 import java.time.Duration;
@@ -65,14 +67,14 @@ public abstract class EngineBus implements EventBus, Feedable {
         defaultBuffer = settings.buffer;
         defaultRetry = settings.retry;
         interceptors = List.copyOf(settings.interceptors);
-        propagation = new Propagation(settings.contexts, settings.headers);
         letters = settings.deadLetters.get();
+        propagation = new Propagation(settings.contexts, settings.headers, letters instanceof DurableDeadLetterQueue);
 
         environment = Environment.of(scheduler, LoggerFactory.getLogger(getClass()), settings.observers);
         threads = new SharedThreads(scheduler, settings.executor);
         publisher = new Publisher(environment, threads, propagation, settings.publishTimeout);
         subscriptions = new Subscriptions(environment.observers(), publisher.admission()::hasWaiters);
-        feeds = new Feeds(letters, publisher, subscriptions);
+        feeds = new Feeds(scheduler, publisher, subscriptions);
         shutdown = new Shutdown(
                 environment, environment.log(), publisher::isInHandler, this::drain, this::end, releaseThreads);
     }
@@ -99,7 +101,11 @@ public abstract class EngineBus implements EventBus, Feedable {
 
     @Override
     public final CompletionStage<Void> publishAndSettle(List<? extends DomainEvent> events) {
-        return publisher.publishAndSettle(events, false);
+        boolean relayed = Relaying.isUnderWay();
+        if (relayed) {
+            requireDurableLetters();
+        }
+        return publisher.publishAndSettle(events, relayed);
     }
 
     @Override
@@ -142,8 +148,9 @@ public abstract class EngineBus implements EventBus, Feedable {
     }
 
     @Override
-    public final Feed attachFeed() {
-        return feeds.attach();
+    public final Feed attachFeed(Source source) {
+        requireDurableLetters();
+        return feeds.attach(Checks.notNull(source, "source"));
     }
 
     @Override
@@ -179,6 +186,14 @@ public abstract class EngineBus implements EventBus, Feedable {
         return method.trySetAccessible();
     }
 
+    private void requireDurableLetters() {
+        if (!(letters instanceof DurableDeadLetterQueue)) {
+            throw new IllegalStateException(
+                    "The bus has an in-memory dead-letter queue, so a failed event would be lost"
+                            + " with the process: build it with a durable queue");
+        }
+    }
+
     private Subscription open(String defaultName, SubscriptionOptions options, Handler handler) {
         if (Checks.notNull(options, "options").isInline() && handler.kind() != Handler.Kind.BLOCKING) {
             throw new IllegalArgumentException("Subscription '" + options.name().orElse(defaultName)
@@ -193,25 +208,31 @@ public abstract class EngineBus implements EventBus, Feedable {
                 ? options
                 : options.buffer(options.buffer().orElse(defaultBuffer))
                         .retry(options.retry().orElse(defaultRetry));
-        return subscriptions.open(options.name().orElse(null), defaultName, name -> {
+        // What failed in one process's cache is nothing for another process to redrive.
+        DeadLetterQueue queue = options.isOnEveryInstance() && letters instanceof DurableDeadLetterQueue
+                ? DeadLetterQueue.inMemory()
+                : letters;
+        BusSubscription subscription = subscriptions.open(options.name().orElse(null), defaultName, name -> {
             EventLog log = environment.log().about("Subscription '" + Text.line(name) + "'");
             Setup setup = new Setup(inEffect.name(name), handler, interceptors, propagation, environment, log);
-            return new BusSubscription(setup, threads, publisher, letters, feeds, subscriptions::closed);
+            return new BusSubscription(setup, threads, publisher, queue, subscriptions::closed);
         });
+        feeds.opened(subscription);
+        return subscription;
     }
 
     /** Refuses outside publishers and new subscriptions, and completes when the backlog is gone. */
     private CompletableFuture<Void> drain() {
         subscriptions.refuseNew();
         publisher.admission().refuseOutsiders();
-        subscriptions.all().forEach(each -> each.letters().stopHealing());
+        subscriptions.all().forEach(BusSubscription::startNothingStored);
         return subscriptions.whenIdle();
     }
 
     /** Stops everything now, and reports what is left, with the letters of subscriptions that closed earlier. */
     private CompletableFuture<ShutdownReport> end() {
         publisher.close();
-        feeds.close();
+        feeds.refuseNew();
         Leftovers leftovers = new Leftovers(letters, environment.log());
         Set<String> orphans = leftovers.namesWithLetters();
         CompletableFuture<List<Undelivered>> all = CompletableFuture.completedFuture(new ArrayList<>());
@@ -224,6 +245,7 @@ public abstract class EngineBus implements EventBus, Feedable {
         }
         threads.close();
         return all.thenApply(list -> {
+            feeds.close();
             orphans.forEach(name -> list.addAll(leftovers.of(name, List.of())));
             return new ShutdownReport(list);
         });

@@ -32,7 +32,7 @@ public final class JdkEventBus extends EngineBus {
             if (supplied != null) {
                 return new JdkEventBus(this, supplied, () -> {});
             }
-            JdkScheduler own = new JdkScheduler();
+            JdkScheduler own = new JdkScheduler(false);
             return new JdkEventBus(this, own, own::close);
         }
     }

@@ -16,7 +16,7 @@ import java.util.concurrent.Executor;
 final class HurriedTime implements BusScheduler, AutoCloseable {
     private static final int SPEED = 500;
 
-    private final JdkScheduler real = new JdkScheduler();
+    private final JdkScheduler real = new JdkScheduler(false);
     private final long origin = real.nanoTime();
 
     @Override

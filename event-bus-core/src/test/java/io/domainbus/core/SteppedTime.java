@@ -40,7 +40,7 @@ public final class SteppedTime implements BusFixture, BusScheduler {
     private volatile long now;
 
     public SteppedTime() {
-        this(JdkEventBus::builder, new JdkScheduler());
+        this(JdkEventBus::builder, new JdkScheduler(false));
     }
 
     public SteppedTime(Supplier<BusBuilder<?>> builders, RealTimeScheduler threads) {

@@ -14,9 +14,6 @@ import io.domainbus.contract.FlakyQueue;
 import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Placed;
 import io.domainbus.contract.Probe;
-import io.domainbus.contract.SharedQueue;
-import io.domainbus.spi.DurableDeadLetterQueue;
-import io.domainbus.spi.Feed;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -51,23 +48,6 @@ class WindingDownTest extends OnSteppedTime {
         mail.closeAsync(Duration.ZERO);
 
         assertThat(time.hasTimers()).isFalse();
-    }
-
-    @Test
-    void aBusServesRequestsOfOtherInstancesUntilItsLastFeedHasClosed() {
-        SharedQueue queue = new SharedQueue();
-        EventBus bus = busWith(queue);
-        bus.subscribeAsync(Placed.class, named("mail"), probe::handleAsync);
-        Feed first = Feed.into(bus);
-        Feed second = Feed.into(bus);
-        second.own(id -> true);
-        DurableDeadLetterQueue.Request request = new DurableDeadLetterQueue.Request("mail", "a", null);
-
-        first.close();
-        await(queue.askOwner(request));
-
-        second.close();
-        assertThat(failureOf(queue.askOwner(request))).hasMessage("no owner");
     }
 
     @Test

@@ -11,6 +11,7 @@ import io.domainbus.ValueCodec;
 import io.domainbus.json.JsonEventCodec;
 import io.domainbus.support.Checks;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -83,6 +84,11 @@ public final class JacksonEventCodec implements EventCodec {
     @Override
     public boolean knows(String name) {
         return codec.knows(name);
+    }
+
+    @Override
+    public Map<String, Class<?>> types() {
+        return codec.types();
     }
 
     @Override

@@ -3,13 +3,24 @@ package io.domainbus.jdbc;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventCodec;
+import io.domainbus.HeaderPropagator;
 import io.domainbus.ProcessedEventStore;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
+import io.domainbus.jdbc.deadletter.JdbcDeadLetterQueue;
+import io.domainbus.jdbc.relay.Shared;
+import io.domainbus.jdbc.tx.Database;
+import io.domainbus.jdbc.tx.Lifelines;
+import io.domainbus.jdbc.tx.Schema;
+import io.domainbus.jdbc.tx.Tables;
 import io.domainbus.spi.DurableDeadLetterQueue;
 import io.domainbus.support.Checks;
 import io.domainbus.support.MethodReferences;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -28,14 +39,26 @@ public final class JdbcStores {
     private final Outbox outbox;
     private final DurableDeadLetterQueue deadLetters;
     private final ProcessedMarks marks;
+    private final Lifelines lifelines;
+    private final StoredSubscriptions subscriptions;
 
     private JdbcStores(Database database, EventCodec codec, Builder settings) {
         this.database = database;
         this.codec = codec;
-        this.outbox = new Outbox(
-                database, codec, new RelaySettings(settings.pollInterval, settings.maxInFlight, settings.leaseLength));
-        this.deadLetters = new JdbcDeadLetterQueue(database, codec, settings.requestTimeout, settings.leaseLength);
-        this.marks = new ProcessedMarks(database, settings.processedRetention);
+        Shared shared = Shared.on(
+                database,
+                codec,
+                new Shared.Settings(
+                        settings.pollInterval,
+                        settings.maxInFlight,
+                        settings.leaseLength,
+                        settings.retention,
+                        settings.youth));
+        deadLetters = new JdbcDeadLetterQueue(database, codec, shared.process(), settings.leaseLength);
+        outbox = new Outbox(database, shared, deadLetters, List.copyOf(settings.headers));
+        marks = new ProcessedMarks(database, settings.processedRetention);
+        lifelines = new Lifelines(database);
+        subscriptions = new StoredSubscriptions(shared, deadLetters);
     }
 
     public static Builder builder(DataSource dataSource) {
@@ -44,7 +67,17 @@ public final class JdbcStores {
 
     /** Returns the SQL that creates the tables, for a team that runs its own migrations. */
     public static String schema(Dialect dialect, String tablePrefix) {
-        return Schema.print(Checks.notNull(dialect, "dialect"), Schema.checkPrefix(tablePrefix));
+        return schema(dialect, tablePrefix, 0);
+    }
+
+    /** Returns the SQL that upgrades tables from a version of the schema. Release 0.1.0 wrote version 1. */
+    public static String schema(Dialect dialect, String tablePrefix, int fromVersion) {
+        Tables tables = new Tables(Checks.notNull(dialect, "dialect").sql(), null, Schema.checkPrefix(tablePrefix));
+        return Schema.print(tables, fromVersion);
+    }
+
+    public StoredSubscriptions subscriptions() {
+        return subscriptions;
     }
 
     public Outbox outbox() {
@@ -96,20 +129,19 @@ public final class JdbcStores {
             EventBus bus, Class<E> type, SubscriptionOptions options, Tx.Handler<? super E> handler) {
         MethodReferences.requireFinishedOnReturn(
                 Checks.notNull(handler, "handler"), "wait for it in the handler, before the transaction commits");
-        String name = Checks.notNull(options, "options")
-                .name()
-                .orElseThrow(
-                        () -> new IllegalArgumentException(
-                                "Processed events are marked under the subscription's name. Use SubscriptionOptions.named(…)."));
-        return Checks.notNull(bus, "bus").subscribe(type, options, event -> {
-            Transaction.run(database, outbox, tx -> {
-                if (marks.claim(tx.sql(), name, event.eventId())) {
-                    handler.handle(event, tx);
-                }
-                return true;
-            });
-            marks.sweepIfDue();
-        });
+        Once once = once(options);
+        return Checks.notNull(bus, "bus").subscribe(type, options, event -> once.handle(event, handler));
+    }
+
+    private Once once(SubscriptionOptions options) {
+        if (Checks.notNull(options, "options").name().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "Processed events are marked under the subscription's name. Use SubscriptionOptions.named(…).");
+        }
+        if (options.isOnEveryInstance()) {
+            throw new IllegalArgumentException("A handler that takes effect once cannot run on every instance");
+        }
+        return new Once(database, outbox, marks, lifelines, options);
     }
 
     EventCodec codec() {
@@ -143,7 +175,10 @@ public final class JdbcStores {
         private int maxInFlight = 1024;
         private Duration processedRetention = Duration.ofDays(7);
         private Duration leaseLength = Duration.ofSeconds(6);
-        private Duration requestTimeout = Duration.ofSeconds(20);
+        private Duration youth = Duration.ofMinutes(1);
+        private Duration retention = Duration.ofHours(1);
+        private @Nullable String schema;
+        private final List<HeaderPropagator> headers = new ArrayList<>();
 
         private Builder(DataSource dataSource) {
             this.dataSource = dataSource;
@@ -161,6 +196,24 @@ public final class JdbcStores {
             return this;
         }
 
+        /** Names the database schema of the tables, which is created if it is missing. Default: the connection's own at start-up. */
+        public Builder schema(String name) {
+            this.schema = Checks.notBlank(name, "schema");
+            return this;
+        }
+
+        /** Sets how long an event stays in the log after every subscription has passed it. Default: an hour. */
+        public Builder retention(Duration retention) {
+            this.retention = Checks.notNegative(retention, "retention");
+            return this;
+        }
+
+        /** Adds a propagator whose headers are stored with each event. Give the bus the same one, which restores them. */
+        public Builder headers(HeaderPropagator propagator) {
+            headers.add(Checks.notNull(propagator, "propagator"));
+            return this;
+        }
+
         /** Sets whether {@link #build} creates missing tables, or only checks their version. Default: true. */
         public Builder migrate(boolean migrate) {
             this.migrate = migrate;
@@ -173,9 +226,9 @@ public final class JdbcStores {
             return this;
         }
 
-        /** Limits the events that a relay has published and not yet seen settled, to 32 or more. Default: 1,024. */
+        /** Limits the events that each subscription holds in memory, to 32 or more. A large one counts once for each 4 KB. Default: 1,024. */
         public Builder maxInFlight(int events) {
-            this.maxInFlight = Checks.atLeast(2 * Lane.CALL_SIZE, events, "maxInFlight");
+            this.maxInFlight = Checks.atLeast(32, events, "maxInFlight");
             return this;
         }
 
@@ -190,28 +243,42 @@ public final class JdbcStores {
             return this;
         }
 
-        Builder requestTimeout(Duration timeout) {
-            this.requestTimeout = timeout;
+        Builder youth(Duration length) {
+            this.youth = length;
             return this;
         }
 
         /**
          * Connects, and brings the tables to this code's version. Instances may do so at the same time.
          *
-         * @throws IllegalArgumentException if the database is neither PostgreSQL nor an SQLite file
+         * @throws IllegalArgumentException if the database is neither PostgreSQL nor an SQLite file, or its search path leaves
+         *     open which schema is meant
          * @throws StoreException if it cannot be reached, or its tables are of a version that this code cannot use
          */
         public JdbcStores build() {
             if (codec == null) {
                 throw new IllegalStateException("The stores need a codec, such as JacksonEventCodec.of(…)");
             }
-            Database database = new Database(dataSource, tablePrefix);
+            Database database = new Database(dataSource, findTables(), StoreException::new);
             if (migrate) {
                 Schema.migrate(database);
             } else {
                 Schema.verify(database);
             }
             return new JdbcStores(database, codec, this);
+        }
+
+        private Tables findTables() {
+            try (Connection connection = dataSource.getConnection()) {
+                Dialect dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
+                Tables tables = Tables.find(connection, dialect.sql(), schema, tablePrefix);
+                if (tables.schema() != null && !connection.getAutoCommit()) {
+                    connection.rollback();
+                }
+                return tables;
+            } catch (SQLException failure) {
+                throw new StoreException("Cannot connect to the database", failure);
+            }
         }
     }
 }

@@ -2,6 +2,8 @@ package io.domainbus.jdbc;
 
 import io.domainbus.EventCodec;
 import io.domainbus.ValueCodec;
+import io.domainbus.jdbc.tx.Database;
+import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.support.Checks;
 import io.domainbus.sync.PartitionId;
 import io.domainbus.sync.StoredPartition;

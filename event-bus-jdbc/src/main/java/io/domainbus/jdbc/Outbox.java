@@ -1,74 +1,112 @@
 package io.domainbus.jdbc;
 
+import io.domainbus.DeadLetterQueue;
 import io.domainbus.DomainEvent;
-import io.domainbus.EventCodec;
+import io.domainbus.EncodedEvent;
+import io.domainbus.EventBus;
 import io.domainbus.EventPublisher;
 import io.domainbus.EventSink;
+import io.domainbus.HeaderPropagator;
+import io.domainbus.jdbc.log.StoredEvent;
+import io.domainbus.jdbc.relay.Relay;
+import io.domainbus.jdbc.relay.Shared;
+import io.domainbus.jdbc.tx.Database;
+import io.domainbus.jdbc.tx.Sql;
+import io.domainbus.spi.Envelope;
+import io.domainbus.spi.Feed;
+import io.domainbus.spi.HeaderCapture;
 import io.domainbus.support.Checks;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
 
-/** The table where events wait, from their transaction's commit until they are settled. Safe to use from any thread. */
+/** Where events wait, from their transaction's commit until every subscription has finished them. Safe to use from any thread. */
 public final class Outbox {
-    private static final int ROWS_PER_INSERT = 32;
-    private static final List<String> INSERTS = IntStream.rangeClosed(1, ROWS_PER_INSERT)
-            .mapToObj(rows -> "INSERT INTO {prefix}outbox (" + StoredEvent.COLUMNS + ") VALUES "
-                    + String.join(", ", Collections.nCopies(rows, "(" + StoredEvent.PARAMETERS + ")")))
-            .toList();
+    private static final String SINK = "sink";
 
     private final Database database;
-    private final EventCodec codec;
-    private final RelaySettings settings;
-    private final List<RelayLoop> relays = new CopyOnWriteArrayList<>();
+    private final Shared shared;
+    private final DeadLetterQueue letters;
+    private final List<HeaderPropagator> headers;
+    private final List<Relay> relays = new CopyOnWriteArrayList<>();
 
-    Outbox(Database database, EventCodec codec, RelaySettings settings) {
+    Outbox(Database database, Shared shared, DeadLetterQueue letters, List<HeaderPropagator> headers) {
         this.database = database;
-        this.codec = codec;
-        this.settings = settings;
+        this.shared = shared;
+        this.letters = letters;
+        this.headers = headers;
     }
 
     /**
-     * Starts a relay. A bus must have all its subscriptions by now, since an event is removed once those that exist have
-     * settled it. Each event goes through one relay only, so give every relay on an outbox the same kind of sink.
+     * Starts a relay. On a bus, every subscription becomes durable under its name, whether it is made before or after this call.
+     * Any other sink is a subscription named {@code sink}.
      *
-     * @throws IllegalStateException if the sink is a bus that could lose events: it has no subscription, or its
-     *     dead-letter queue is not durable
+     * @throws IllegalStateException if the sink is a bus whose dead-letter queue is not durable
      */
     public OutboxRelay relayTo(EventSink sink) {
-        RelayLoop loop = new RelayLoop(database, codec, Destination.of(Checks.notNull(sink, "sink")), settings);
-        relays.add(loop);
-        loop.start();
-        return new OutboxRelay(loop, () -> relays.remove(loop));
+        return Checks.notNull(sink, "sink") instanceof EventBus bus
+                ? start(bus, UnaryOperator.identity(), () -> CompletableFuture.completedStage(null))
+                : relayTo(SINK, sink);
     }
 
     /**
-     * Returns a publisher that joins a transaction which someone else manages. It asks for the connection at each call,
-     * and never commits or closes it. Call {@link #wake()} after the commit, or the events wait for the next poll.
+     * Starts a relay to a sink, as a durable subscription of this name. The sink gets each event by itself, and an aggregate's
+     * next only once that has settled. A call that fails is repeated until it succeeds.
      *
-     * <p>The publisher throws {@link IllegalStateException} if the connection is in auto-commit mode, and otherwise
-     * fails as {@link Tx#publishAll} does, also if an earlier error has ended the transaction.
+     * @throws IllegalArgumentException if the sink is a bus, whose subscriptions have their own names
+     */
+    public OutboxRelay relayTo(String name, EventSink sink) {
+        Checks.notBlank(name, "name");
+        if (Checks.notNull(sink, "sink") instanceof EventBus) {
+            throw new IllegalArgumentException("A bus's subscriptions have their own names: use relayTo(bus)");
+        }
+        SinkBus own = new SinkBus(name, sink, shared.settings().maxInFlight(), letters, headers);
+        try {
+            return start(own.bus(), SinkBus::wrap, own::close);
+        } catch (RuntimeException failure) {
+            own.close();
+            throw failure;
+        }
+    }
+
+    private OutboxRelay start(EventBus bus, UnaryOperator<Envelope> wrap, Supplier<CompletionStage<Void>> afterwards) {
+        Relay relay = new Relay(shared, wrap);
+        Feed feed = Feed.into(bus, relay);
+        relays.add(relay);
+        CompletionStage<Void> closed = relay.whenStopped().thenCompose(stopped -> {
+            relays.remove(relay);
+            feed.close();
+            return afterwards.get();
+        });
+        relay.start();
+        return new OutboxRelay(relay, feed, closed);
+    }
+
+    /**
+     * Returns a publisher that joins a transaction which someone else manages. It asks for the connection at each call, and never
+     * commits or closes it. Call {@link #wake()} after the commit, or the events wait for the next poll.
+     *
+     * <p>The publisher throws {@link IllegalStateException} if the connection is in auto-commit mode, and otherwise fails as
+     * {@link Tx#publishAll} does, also if an earlier error has ended the transaction.
      */
     public EventPublisher publisher(Supplier<Connection> currentConnection) {
         Checks.notNull(currentConnection, "currentConnection");
         return events -> append(join(Checks.notNull(currentConnection.get(), "The current connection")), events);
     }
 
-    /** Makes this instance's relay look at the outbox now. Cheap, and never blocks. */
+    /** Makes this instance's relays look at the outbox now. Cheap, and never blocks. */
     public void wake() {
-        relays.forEach(RelayLoop::wake);
+        relays.forEach(Relay::wake);
     }
 
-    /** Counts the committed events that have not been removed yet. Blocks. */
+    /** Counts the committed events that some live subscription has yet to finish, or any at all while none is live. Blocks. */
     public long size() {
-        return database.read(sql -> sql.one("SELECT count(*) FROM {prefix}outbox", row -> row.getLong(1)))
-                .orElseThrow();
+        return shared.lag().total();
     }
 
     private Sql join(Connection connection) {
@@ -77,7 +115,7 @@ public final class Outbox {
                 throw new IllegalStateException(
                         "The connection is in auto-commit mode, so there is no transaction for the events to join");
             }
-            database.dialect().checkOpen(connection);
+            database.checkOpen(connection);
             return database.on(connection);
         } catch (SQLException failure) {
             throw new StoreException("Cannot join the transaction", failure);
@@ -86,15 +124,11 @@ public final class Outbox {
 
     /** Encodes all the events before it writes any. */
     void append(Sql sql, List<? extends DomainEvent> events) {
+        List<EncodedEvent> encoded = Checks.notNull(events, "events").stream()
+                .map(event -> StoredEvent.encode(shared.codec(), event))
+                .toList();
         try {
-            List<@Nullable Object> values = new ArrayList<>();
-            Checks.notNull(events, "events").forEach(event -> StoredEvent.addValues(codec, event, values));
-            int step = ROWS_PER_INSERT * StoredEvent.COLUMN_COUNT;
-            for (int from = 0; from < values.size(); from += step) {
-                Object[] chunk = values.subList(from, Math.min(values.size(), from + step))
-                        .toArray();
-                sql.update(INSERTS.get(chunk.length / StoredEvent.COLUMN_COUNT - 1), chunk);
-            }
+            shared.outbox().append(sql, encoded, HeaderCapture.of(headers));
         } catch (SQLException failure) {
             throw new StoreException("Cannot write to the outbox", failure);
         }

@@ -1,10 +1,14 @@
 package io.domainbus.jdbc;
 
 import io.domainbus.ProcessedEventStore;
+import io.domainbus.jdbc.tx.Database;
+import io.domainbus.jdbc.tx.Loop;
+import io.domainbus.jdbc.tx.Sql;
+import io.domainbus.jdbc.tx.StoredText;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Which events each subscription has handled. Expired marks are swept by the calls that add new ones. */
 final class ProcessedMarks implements ProcessedEventStore {
@@ -14,8 +18,7 @@ final class ProcessedMarks implements ProcessedEventStore {
     private final Database database;
     private final long retentionMillis;
     private final long sweepIntervalNanos;
-    private final AtomicBoolean sweeping = new AtomicBoolean();
-    private final Outage outage = new Outage("remove expired marks of processed events");
+    private final Loop sweeper = new Loop("marks", "remove expired marks of processed events", this::sweep);
     private volatile long nextSweep = System.nanoTime();
 
     ProcessedMarks(Database database, Duration retention) {
@@ -26,10 +29,13 @@ final class ProcessedMarks implements ProcessedEventStore {
 
     @Override
     public boolean contains(String subscription, UUID eventId) {
-        return database.read(sql -> sql.exists("""
-                SELECT 1 FROM {prefix}processed
-                WHERE subscription_key = ? AND event_id = ? AND processed_at >= {now} - ?
-                """, StoredText.key(subscription), eventId, retentionMillis));
+        return database.read(sql -> contains(sql, subscription, eventId));
+    }
+
+    boolean contains(Sql sql, String subscription, UUID eventId) throws SQLException {
+        return sql.exists("""
+                SELECT 1 FROM {prefix}processed WHERE subscription_key = ? AND event_id = ? AND processed_at >= {now} - ?
+                """, StoredText.key(subscription), eventId, retentionMillis);
     }
 
     @Override
@@ -38,30 +44,35 @@ final class ProcessedMarks implements ProcessedEventStore {
         sweepIfDue();
     }
 
-    /** Sets the mark, and returns false if it was set already. Waits for a transaction that is setting it. */
-    boolean claim(Sql sql, String subscription, UUID eventId) throws SQLException {
-        return sql.update("""
+    /**
+     * Sets the mark, and returns the transaction's id, which is empty if the database has none. Returns nothing if the mark was
+     * set already. Waits for a transaction that is setting it.
+     */
+    Optional<String> claim(Sql sql, String subscription, UUID eventId) throws SQLException {
+        return sql.one("""
                 INSERT INTO {prefix}processed AS mark (subscription_key, event_id, processed_at) VALUES (?, ?, {now})
                 ON CONFLICT (subscription_key, event_id) DO UPDATE SET processed_at = excluded.processed_at
-                WHERE mark.processed_at < excluded.processed_at - ?
-                """, StoredText.key(subscription), eventId, retentionMillis) == 1;
+                WHERE mark.processed_at < excluded.processed_at - ? RETURNING {transactionId} AS id
+                """, row -> Sql.text(row, "id"), StoredText.key(subscription), eventId, retentionMillis);
     }
 
-    /** Removes one batch, and is due again at once if there are more. Call it outside a transaction. Never throws. */
     void sweepIfDue() {
-        if (System.nanoTime() - nextSweep >= 0 && sweeping.compareAndSet(false, true)) {
-            outage.attempt(this::sweep);
-            sweeping.set(false);
+        if (System.nanoTime() - nextSweep >= 0) {
+            nextSweep = System.nanoTime() + sweepIntervalNanos;
+            sweeper.wake();
         }
     }
 
-    private void sweep() {
-        int removed = database.write(sql -> sql.update("""
-                DELETE FROM {prefix}processed
-                WHERE processed_at < {now} - ? AND (subscription_key, event_id) IN (
+    /** One that has failed is left to the next call, since the application may have closed its pool. */
+    private long sweep() {
+        return sweeper.failures() == 0 && removeSome() == SWEEP_SIZE ? 0 : Loop.DONE;
+    }
+
+    private int removeSome() {
+        return database.write(sql -> sql.update("""
+                DELETE FROM {prefix}processed WHERE processed_at < {now} - ? AND (subscription_key, event_id) IN (
                     SELECT subscription_key, event_id FROM {prefix}processed
                     WHERE processed_at < {now} - ? ORDER BY processed_at LIMIT ?)
                 """, retentionMillis, retentionMillis, SWEEP_SIZE));
-        nextSweep = System.nanoTime() + (removed < SWEEP_SIZE ? sweepIntervalNanos : 0);
     }
 }

@@ -1,11 +1,11 @@
 package io.domainbus.jdbc;
 
 /**
- * What one relay is doing. {@link Outbox#size()} tells how much is left for all of them.
+ * What one relay is doing. {@link StoredSubscriptions#list()} tells of each subscription, on any instance.
  *
- * @param active whether it holds the lease; if not, it stands by
- * @param relayed events that it has seen settled and has removed from the outbox
- * @param inFlight events that it has published and not yet seen settled
- * @param retrying aggregates that wait to be published again, because the sink refused or failed a call
+ * @param active whether it holds any subscription; if not, it stands by
+ * @param relayed events that its furthest subscription has finished or had no use for, while on this instance
+ * @param inFlight the most events that any of its subscriptions has been given and not yet finished
+ * @param retrying aggregates that wait for another attempt, because a handler or the sink has failed
  */
 public record RelayStats(boolean active, long relayed, int inFlight, int retrying) {}

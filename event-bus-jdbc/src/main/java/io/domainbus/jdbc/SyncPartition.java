@@ -1,6 +1,9 @@
 package io.domainbus.jdbc;
 
 import io.domainbus.ValueCodec;
+import io.domainbus.jdbc.tx.Database;
+import io.domainbus.jdbc.tx.Sql;
+import io.domainbus.jdbc.tx.StoredText;
 import io.domainbus.sync.BatchApplied;
 import io.domainbus.sync.Checkpoint;
 import io.domainbus.sync.Commit;
@@ -95,12 +98,12 @@ final class SyncPartition<T> implements StoredPartition<T> {
     @Override
     public boolean commit(Commit commit) {
         try {
-            return database.shortTransaction(sql -> {
+            return database.transaction(Database.BRIEF, sql -> {
                 long partition = advance(sql, commit.checkpoint()).orElseThrow(Refused::new);
-                if (!SyncRows.add(sql, database.dialect(), partition, commit.added())) {
+                if (!SyncRows.add(sql, database, partition, commit.added())) {
                     throw new Refused();
                 }
-                SyncRows.replace(sql, database.dialect(), partition, commit.replaced());
+                SyncRows.replace(sql, database, partition, commit.replaced());
                 SyncRows.remove(sql, partition, commit.removed());
                 forgetEvents(sql, commit.settled());
                 addEvents(sql, partition, commit.events());

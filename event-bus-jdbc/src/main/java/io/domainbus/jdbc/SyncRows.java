@@ -1,12 +1,14 @@
 package io.domainbus.jdbc;
 
+import io.domainbus.jdbc.tx.Database;
+import io.domainbus.jdbc.tx.Sql;
+import io.domainbus.jdbc.tx.StoredText;
 import io.domainbus.sync.StoredRow;
 import io.domainbus.sync.UpdateKey;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +35,7 @@ final class SyncRows {
 
     static List<StoredRow> find(Sql sql, String partition, List<String> ids) throws SQLException {
         List<StoredRow> found = new ArrayList<>();
-        for (List<String> some : chunks(ids, IDS_PER_STATEMENT)) {
+        for (List<String> some : Sql.chunks(ids, IDS_PER_STATEMENT)) {
             found.addAll(sql.list(SELECT + among(some), SyncRows::read, withKeys(partition, some)));
         }
         return found;
@@ -56,33 +58,33 @@ final class SyncRows {
     }
 
     /** Returns whether every id was new. */
-    static boolean add(Sql sql, Dialect dialect, long partition, List<StoredRow> rows) throws SQLException {
-        return write(sql, dialect, partition, rows, "NOTHING") == rows.size();
+    static boolean add(Sql sql, Database database, long partition, List<StoredRow> rows) throws SQLException {
+        return write(sql, database, partition, rows, "NOTHING") == rows.size();
     }
 
-    static void replace(Sql sql, Dialect dialect, long partition, List<StoredRow> rows) throws SQLException {
+    static void replace(Sql sql, Database database, long partition, List<StoredRow> rows) throws SQLException {
         write(
                 sql,
-                dialect,
+                database,
                 partition,
                 rows,
                 "UPDATE SET generation = excluded.generation, update_key = excluded.update_key, value = excluded.value");
     }
 
     static void remove(Sql sql, long partition, List<String> ids) throws SQLException {
-        for (List<String> some : chunks(ids, IDS_PER_STATEMENT)) {
+        for (List<String> some : Sql.chunks(ids, IDS_PER_STATEMENT)) {
             sql.update("DELETE FROM {prefix}sync_rows WHERE partition_id = ?" + among(some), withKeys(partition, some));
         }
     }
 
     /** Returns how many rows were written. The chunks of one length share a statement, and a round trip. */
-    private static int write(Sql sql, Dialect dialect, long partition, List<StoredRow> rows, String onConflict)
+    private static int write(Sql sql, Database database, long partition, List<StoredRow> rows, String onConflict)
             throws SQLException {
         int written = 0;
         for (Map.Entry<Integer, List<List<StoredRow>>> sameLength :
                 chunksByLength(rows).entrySet()) {
             String insert =
-                    insert(dialect, sameLength.getKey()) + " ON CONFLICT (partition_id, id_key) DO " + onConflict;
+                    insert(database, sameLength.getKey()) + " ON CONFLICT (partition_id, id_key) DO " + onConflict;
             try (PreparedStatement statement = sql.prepare(insert)) {
                 for (List<StoredRow> chunk : sameLength.getValue()) {
                     bind(statement, partition, chunk);
@@ -95,10 +97,11 @@ final class SyncRows {
     }
 
     /** Binds partition and generation once. OR FAIL spares SQLite a journal for the statement: we roll back anyway. */
-    private static String insert(Dialect dialect, int rows) {
-        return dialect == Dialect.SQLITE
-                ? "INSERT OR FAIL" + INTO + "VALUES " + repeat("(?1, ?2, ?, ?, ?, ?)", rows)
-                : "INSERT" + INTO + "SELECT ?, ?, * FROM (VALUES " + repeat("(?, ?, ?, ?)", rows) + ") AS given";
+    private static String insert(Database database, int rows) {
+        return database.has("file")
+                ? "INSERT OR FAIL" + INTO + "VALUES " + Sql.repeat("(?1, ?2, ?, ?, ?, ?)", ", ", rows)
+                : "INSERT" + INTO + "SELECT ?, ?, * FROM (VALUES " + Sql.repeat("(?, ?, ?, ?)", ", ", rows)
+                        + ") AS given";
     }
 
     /** The rows of a chunk share their generation, which in practice all rows of a commit do. */
@@ -148,21 +151,11 @@ final class SyncRows {
     }
 
     private static String among(List<String> ids) {
-        return " AND id_key IN (" + repeat("?", ids.size()) + ")";
+        return " AND id_key IN (" + Sql.repeat("?", ", ", ids.size()) + ")";
     }
 
     private static Object[] withKeys(Object partition, List<String> ids) {
         return Stream.concat(Stream.of(partition), ids.stream().map(StoredText::key))
                 .toArray();
-    }
-
-    private static String repeat(String part, int times) {
-        return String.join(", ", Collections.nCopies(times, part));
-    }
-
-    private static <E> List<List<E>> chunks(List<E> all, int size) {
-        return IntStream.iterate(0, from -> from < all.size(), from -> from + size)
-                .mapToObj(from -> all.subList(from, Math.min(all.size(), from + size)))
-                .toList();
     }
 }

@@ -1,6 +1,9 @@
 package io.domainbus.jdbc;
 
 import io.domainbus.DomainEvent;
+import io.domainbus.jdbc.tx.Database;
+import io.domainbus.jdbc.tx.Sql;
+import io.domainbus.support.TimedAttempt;
 import java.sql.Connection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -9,23 +12,30 @@ import org.jspecify.annotations.Nullable;
 /** The {@link Tx} that users' work is given. */
 final class Transaction implements Tx {
     private final Sql sql;
+    private final Sql unguarded;
     private final Outbox outbox;
     private boolean published;
     private volatile boolean ended;
 
-    private Transaction(Sql sql, Outbox outbox) {
+    private Transaction(Sql sql, Sql unguarded, Outbox outbox) {
+        this.unguarded = unguarded;
         this.sql = sql;
         this.outbox = outbox;
     }
 
-    /** Runs the work, commits, and wakes the relay if anything was published. Passes on what the work throws. */
+    /** Runs the work, commits, and wakes the relay if anything was published. Passes on what the work throws. In an attempt that has timed out, it commits nothing. */
     static <T extends @Nullable Object> T run(Database database, Outbox outbox, Body<T> work) throws Exception {
         AtomicBoolean wake = new AtomicBoolean();
         try {
-            return database.transaction(sql -> {
-                Transaction tx = new Transaction(database.on(database.dialect().guard(sql.connection())), outbox);
+            return database.transaction(Database.PATIENT, sql -> {
+                Transaction tx = new Transaction(database.guarded(sql), sql, outbox);
                 try {
-                    return work.run(tx);
+                    T result = work.run(tx);
+                    TimedAttempt attempt = TimedAttempt.CURRENT.get();
+                    if (attempt != null) {
+                        attempt.checkNotStopped();
+                    }
+                    return result;
                 } finally {
                     tx.ended = true;
                     wake.set(tx.published);
@@ -37,6 +47,11 @@ final class Transaction implements Tx {
                 outbox.wake();
             }
         }
+    }
+
+    /** Returns statements for our own use, before the work has run any. */
+    Sql unguarded() {
+        return unguarded;
     }
 
     Sql sql() {

@@ -8,7 +8,7 @@ import java.util.function.BooleanSupplier;
 
 /** Waits whose limit is far beyond what a loaded machine needs. */
 final class Await {
-    private static final Duration LIMIT = Duration.ofMinutes(1);
+    private static final Duration LIMIT = Duration.ofSeconds(Long.getLong("domainbus.patience", 60));
 
     private Await() {}
 

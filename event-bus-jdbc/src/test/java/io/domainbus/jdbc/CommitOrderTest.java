@@ -33,7 +33,7 @@ class CommitOrderTest extends DatabaseTest {
         relay(stores(), recorder);
         DomainEvent late = placed("late", 1);
         Connection slow = begin(late);
-        // Enough rollbacks that the relay tries to forget its gaps at every read.
+
         for (int round = 1; round <= 4; round++) {
             for (int i = 0; i < 150; i++) {
                 begin(placed("void", 1)).close();
@@ -66,19 +66,6 @@ class CommitOrderTest extends DatabaseTest {
 
         awaitEmptyOutbox();
         assertThat(recorder.events().stream().skip(1)).isEqualTo(events);
-    }
-
-    @Test
-    @OnlyOnPostgres
-    void aWriterCountsAsOpenFromItsInsertToItsEnd() throws SQLException {
-        OutboxTable table = OutboxTable.of(stores().database());
-        assertThat(table.openWriters()).isEmpty();
-
-        Connection writer = begin(placed("a", 1));
-        assertThat(table.openWriters()).hasSize(1);
-
-        writer.rollback();
-        assertThat(table.openWriters()).isEmpty();
     }
 
     private Connection begin(DomainEvent... events) throws SQLException {

@@ -21,7 +21,7 @@ class CrashTest extends DatabaseTest {
                 child.await(crash % 4 == 3 ? "started" : "busy");
                 child.killAfter(Duration.ofMillis(random.nextInt(400)));
             }
-            leftWork += database.count("domainbus_outbox") > 0 ? 1 : 0;
+            leftWork += stores().outbox().size() > 0 ? 1 : 0;
         }
 
         assertThat(leftWork).as("kills that left events in the outbox").isPositive();

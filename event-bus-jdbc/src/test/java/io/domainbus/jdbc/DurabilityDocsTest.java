@@ -9,6 +9,7 @@ import io.domainbus.EventMetadata;
 import io.domainbus.EventName;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.jackson.JacksonEventCodec;
+import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.vertx.VertxEventBus;
 import java.sql.Connection;
 import java.sql.SQLException;

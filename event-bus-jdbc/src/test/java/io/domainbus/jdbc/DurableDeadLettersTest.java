@@ -15,17 +15,12 @@ import io.domainbus.RetryPolicy;
 import io.domainbus.StalledAggregate;
 import io.domainbus.Subscription;
 import io.domainbus.Undelivered;
-import io.domainbus.spi.DurableDeadLetterQueue;
-import io.domainbus.spi.DurableDeadLetterQueue.Request;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 
@@ -57,7 +52,7 @@ class DurableDeadLettersTest extends DatabaseTest {
     }
 
     @Test
-    void aRedriveAskedOfAStandbyIsCarriedOutByTheOwner() {
+    void aRedriveRunsOnTheInstanceThatIsAskedAndUnparksTheAggregateForTheHolder() {
         Instance owner = new Instance();
         Instance standby = new Instance();
         park(a1, a2);
@@ -66,65 +61,23 @@ class DurableDeadLettersTest extends DatabaseTest {
         poisoned.clear();
         Await.done(standby.subscription.redrive("a"));
 
-        assertThat(owner.handled.events()).containsExactly(a1, a2);
-        assertThat(standby.handled.events()).isEmpty();
-        assertThat(database.count("domainbus_requests")).isZero();
+        commit(a3);
+
+        assertThat(standby.handled.events()).containsExactly(a1, a2);
+        assertThat(owner.handled.await(1)).containsExactly(a3);
     }
 
     @Test
-    void aDiscardAskedOfAStandbyReleasesTheOwnersParkedEvents() {
-        Instance owner = new Instance();
+    void aDiscardAskedOfAStandbyReleasesTheParkedEvents() {
+        Instance unused = new Instance();
         Instance standby = new Instance();
         park(a1, a2);
 
         Await.done(standby.subscription.discard(a1.eventId()));
 
-        assertThat(owner.handled.events()).containsExactly(a2);
-        assertThatThrownBy(() -> Await.done(stores().deadLetters().askOwner(new Request("all", "a", a1.eventId()))))
+        assertThat(standby.handled.events()).containsExactly(a2);
+        assertThatThrownBy(() -> Await.done(standby.subscription.discard(a1.eventId())))
                 .hasCauseInstanceOf(NoSuchElementException.class);
-    }
-
-    @Test
-    void aRequestThatNoOneOwnsFailsAndIsNotLeftBehind() {
-        DurableDeadLetterQueue queue =
-                database.stores().requestTimeout(Duration.ofMillis(300)).build().deadLetters();
-        Instance unused = new Instance();
-
-        assertThatThrownBy(() -> Await.done(queue.askOwner(new Request("retired", "a", null))))
-                .hasMessageContaining("No instance");
-        assertThat(database.count("domainbus_requests")).isZero();
-    }
-
-    @Test
-    void aRequestLastsAsLongAsItsOwnerWorksOnItAndFailsIfTheOwnerGoes() {
-        FaultyDataSource source = new FaultyDataSource(database.pool);
-        DurableDeadLetterQueue owners = JdbcStores.builder(source)
-                .codec(TestDatabase.CODEC)
-                .requestTimeout(Duration.ofSeconds(1))
-                .build()
-                .deadLetters();
-        closeLater(owners.serve(new DurableDeadLetterQueue.Owner() {
-            @Override
-            public boolean owns(Request request) {
-                return true;
-            }
-
-            @Override
-            public CompletionStage<Void> carryOut(Request request) {
-                return new CompletableFuture<>();
-            }
-        }));
-        CompletionStage<Void> answer = stores().deadLetters().askOwner(new Request("all", "a", null));
-        Set<String> expiries = new HashSet<>();
-        Await.until("the owner has renewed it", () -> {
-            expiries.addAll(database.column("SELECT expires_at FROM domainbus_requests WHERE taker IS NOT NULL"));
-            return expiries.size() > 2 || answer.toCompletableFuture().isDone();
-        });
-        assertThat(expiries).hasSizeGreaterThan(1);
-
-        source.cut();
-
-        assertThatThrownBy(() -> Await.done(answer)).hasMessageContaining("stopped before it answered");
     }
 
     @Test

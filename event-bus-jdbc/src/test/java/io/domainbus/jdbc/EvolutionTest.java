@@ -46,17 +46,16 @@ class EvolutionTest extends DatabaseTest {
     }
 
     @Test
-    void anUnknownEventHoldsBackItsAggregateUntilCodeThatKnowsItTakesOver() {
+    void anUnknownEventHoldsBackItsAggregateUntilCodeThatKnowsItStarts() {
         DomainEvent unknown = placed("a", 1);
         DomainEvent behind = paid("a", 2);
         DomainEvent other = paid("b", 1);
         commit(unknown, behind, other);
-        OutboxRelay oldCode = start(JacksonEventCodec.of(OrderEvent.Paid.class));
-        start(TestDatabase.CODEC);
+        start(JacksonEventCodec.of(OrderEvent.Paid.class));
         awaitEmptyOutbox();
         assertThat(handled.events()).containsExactly(other);
 
-        oldCode.close();
+        start(TestDatabase.CODEC);
 
         assertThat(handled.await(3)).containsExactly(other, unknown, behind);
     }

@@ -4,23 +4,19 @@ import static io.domainbus.contract.OrderEvent.placed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.read.ListAppender;
 import io.domainbus.DomainEvent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Random;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
-import org.slf4j.LoggerFactory;
 
 class OutageTest extends DatabaseTest {
     @Test
     void anOutageIsLoggedOnceAndWhatSettledMeanwhileIsNotRepeated() {
-        ListAppender<ILoggingEvent> log = logOf(Outage.class);
+        LogLines log = closeLater(new LogLines());
         FaultyDataSource source = new FaultyDataSource(database.pool);
         ManualSink sink = new ManualSink();
         commit(placed("a", 1));
@@ -43,9 +39,9 @@ class OutageTest extends DatabaseTest {
         assertThat(after.events()).containsExactly(next);
         after.settle();
         awaitEmptyOutbox();
-        assertThat(log.list)
-                .extracting(ILoggingEvent::getFormattedMessage)
-                .filteredOn(line -> line.contains("relay the outbox"))
+        Await.until("it has said so", () -> log.has("Able to keep"));
+        assertThat(log.all())
+                .filteredOn(line -> line.contains("lease and progress"))
                 .satisfiesExactly(
                         line -> assertThat(line).startsWith("Cannot"),
                         line -> assertThat(line).startsWith("Able"));
@@ -122,15 +118,5 @@ class OutageTest extends DatabaseTest {
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
-    }
-
-    private ListAppender<ILoggingEvent> logOf(Class<?> source) {
-        var logger = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(source);
-        ListAppender<ILoggingEvent> lines = new ListAppender<>();
-        lines.list = new CopyOnWriteArrayList<>();
-        lines.start();
-        logger.addAppender(lines);
-        closeLater(() -> logger.detachAppender(lines));
-        return lines;
     }
 }

@@ -56,6 +56,7 @@ class ProcessedMarksTest extends ProcessedEventStoreContract {
 
         IntStream.range(0, 3).forEach(i -> marks.add("mail", UUID.randomUUID()));
 
+        Await.until("the sweep has ended", () -> database.count("domainbus_processed") <= 3);
         assertThat(database.column("SELECT subscription_key FROM domainbus_processed"))
                 .containsExactly("mail", "mail", "mail");
     }

@@ -14,6 +14,8 @@ import io.domainbus.EventMetadata;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.contract.OrderEvent;
+import io.domainbus.jdbc.log.Log;
+import io.domainbus.jdbc.log.OutboxTable;
 import io.domainbus.vertx.VertxEventBus;
 import java.io.IOException;
 import java.time.Duration;
@@ -87,9 +89,9 @@ class RelayTest extends DatabaseTest {
                 .toList();
         commit(backlog);
 
-        OutboxTable.Page page = OutboxTable.of(stores().database()).read(new UnreadIds());
-        assertThat(page.rows()).hasSize(5);
-        assertThat(page.full()).isTrue();
+        new OutboxTable(stores().database()).sequence(100);
+        assertThat(new Log(stores().database(), TestDatabase.CODEC).read(0, 12).events())
+                .hasSize(2);
 
         relay(stores(), recorder);
         assertDeliveredOnceInOrder(backlog);
@@ -138,7 +140,7 @@ class RelayTest extends DatabaseTest {
 
         List<ManualSink.Call> calls = Stream.generate(sink::next).limit(40).toList();
         assertThat(sink.hasCalls()).isFalse();
-        calls.get(0).settle();
+        calls.forEach(ManualSink.Call::settle);
         assertThat(sink.next().events().get(0).aggregateId()).isEqualTo("order-40");
     }
 
@@ -156,7 +158,7 @@ class RelayTest extends DatabaseTest {
         assertThat(retry.events()).containsExactly(backlog.get(1));
         assertThat(stores().outbox().size()).isGreaterThanOrEqualTo(19);
         retry.settle();
-        assertThat(sink.next().events()).isEqualTo(backlog.subList(2, 18));
+        assertThat(sink.next().events()).containsExactly(backlog.get(2));
     }
 
     @Test
@@ -170,8 +172,8 @@ class RelayTest extends DatabaseTest {
             return recorder.publishAndSettle(events);
         });
 
-        Await.until("the others are gone", () -> relay.stats().equals(new RelayStats(true, 2, 0, 1)));
-        assertThat(database.column("SELECT aggregate_id FROM domainbus_outbox")).containsExactly("refused", "refused");
+        Await.until("the others are gone", () -> relay.stats().equals(new RelayStats(true, 2, 2, 1)));
+        Await.until("only its events are left", () -> stores().outbox().size() == 2);
     }
 
     @Test
@@ -183,9 +185,7 @@ class RelayTest extends DatabaseTest {
         assertThatIllegalStateException()
                 .isThrownBy(() -> relay(stores(), inMemory))
                 .withMessageContaining("in-memory");
-        assertThatIllegalStateException()
-                .isThrownBy(() -> relay(stores(), unsubscribed))
-                .withMessageContaining("no subscription");
+
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> unsubscribed.subscribeAll(recorder))
                 .withMessageContaining("name");

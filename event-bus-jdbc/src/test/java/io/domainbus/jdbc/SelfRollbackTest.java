@@ -11,6 +11,7 @@ import io.domainbus.EventBus;
 import io.domainbus.EventMetadata;
 import io.domainbus.EventPublisher;
 import io.domainbus.contract.OrderEvent.Placed;
+import io.domainbus.jdbc.tx.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -19,6 +20,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -87,7 +89,7 @@ class SelfRollbackTest extends DatabaseTest {
     @Test
     void aPublishThatFillsTheDiskEndsTheTransactionToo() {
         assertFailsAndStoresNothing(tx -> {
-            Dialect.execute(tx.connection(), SMALL_DISK);
+            new Sql(tx.connection(), UnaryOperator.identity()).script(SMALL_DISK);
             assertThatThrownBy(() -> tx.publish(new Placed(EventMetadata.of("a", 1), "x".repeat(900_000))))
                     .hasMessageContaining("full");
             insert(tx.connection(), "b");
@@ -164,7 +166,7 @@ class SelfRollbackTest extends DatabaseTest {
         assertThat(stores().outbox().size()).isZero();
         assertThat(refusal).isInstanceOf(StoreException.class).hasMessageContaining("rolled the transaction back");
         assertThatThrownBy(connection::commit).isInstanceOf(SQLException.class);
-        Dialect.execute(connection, "BEGIN"); // or the pool could not roll it back
+        new Sql(connection, UnaryOperator.identity()).script("BEGIN"); // or the pool could not roll it back
     }
 
     private void assertFailsAndStoresNothing(Tx.Action work) {
@@ -177,10 +179,11 @@ class SelfRollbackTest extends DatabaseTest {
     }
 
     private static void insert(Connection connection, String id) throws SQLException {
-        Dialect.execute(connection, "INSERT INTO orders VALUES ('" + id + "')");
+        new Sql(connection, UnaryOperator.identity()).script("INSERT INTO orders VALUES ('" + id + "')");
     }
 
     private static void swallow(Connection connection, String failing) {
-        assertThatThrownBy(() -> Dialect.execute(connection, failing)).isInstanceOf(SQLException.class);
+        assertThatThrownBy(() -> new Sql(connection, UnaryOperator.identity()).script(failing))
+                .isInstanceOf(SQLException.class);
     }
 }

@@ -10,6 +10,7 @@ import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
 import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Shipped;
+import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.vertx.VertxEventBus;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -80,8 +81,8 @@ final class Shop implements AutoCloseable {
         IntStream.range(0, AGGREGATES)
                 .forEach(i -> database.execute("INSERT INTO accounts VALUES ('order-" + i + "', 0)"));
         for (String table : List.of("paid", "shipped", "mailed")) {
-            database.execute(TestDatabase.DIALECT.expand(
-                    "CREATE TABLE " + table + " (place {id}, aggregate_id TEXT, fact TEXT)", ""));
+            database.execute(
+                    TestDatabase.expand("CREATE TABLE " + table + " (place {id}, aggregate_id TEXT, fact TEXT)"));
         }
     }
 

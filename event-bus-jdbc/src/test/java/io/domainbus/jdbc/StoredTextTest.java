@@ -3,6 +3,7 @@ package io.domainbus.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.domainbus.jdbc.tx.StoredText;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.EventBus;
 import io.domainbus.SubscriptionOptions;
+import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.sync.BatchApplied;
 import io.domainbus.sync.Entity;
 import io.domainbus.sync.FakeBackend;
@@ -79,8 +80,7 @@ final class SyncMirror implements AutoCloseable {
 
     static void createTables(TestDatabase database) {
         database.execute("CREATE TABLE indexed (collection TEXT, id TEXT, PRIMARY KEY (collection, id))");
-        database.execute(
-                TestDatabase.DIALECT.expand("CREATE TABLE handled (turn {id}, collection TEXT, version BIGINT)", ""));
+        database.execute(TestDatabase.expand("CREATE TABLE handled (turn {id}, collection TEXT, version BIGINT)"));
     }
 
     void catchUpAndVerify(TestDatabase database) {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
-import io.domainbus.Subscription;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -44,7 +43,7 @@ class TakeoverTest extends DatabaseTest {
     void theLeaseOfACrashedOwnerLastsSixSecondsAtMost() {
         relay(stores(), first);
 
-        String left = dialect.expand("SELECT expires_at - {now} FROM domainbus_lease", "");
+        String left = TestDatabase.expand("SELECT expires_at - {now} FROM domainbus_instances");
 
         assertThat(Long.parseLong(database.column(left).get(0))).isLessThanOrEqualTo(6_000);
     }
@@ -60,18 +59,20 @@ class TakeoverTest extends DatabaseTest {
                 .build();
         EventBus bus = bus(frozen);
         Semaphore released = new Semaphore(0);
-        Subscription slow = bus.subscribeAll(named("all"), event -> {
+        bus.subscribeAll(named("all"), event -> {
             first.handle(event);
             released.acquire();
         });
         OutboxRelay old = relay(frozen, bus);
         closeLater(source);
         Await.until(
-                "both aggregates are in the bus",
-                () -> slow.stats().pending() == 2 && first.events().size() == 1);
+                "all are in the bus",
+                () -> old.stats().inFlight() == 3 && first.events().size() == 1);
 
         source.freeze();
-        OutboxRelay successor = relay(stores(), second);
+        EventBus next = bus(stores());
+        next.subscribeAll(named("all"), second);
+        OutboxRelay successor = relay(stores(), next);
 
         assertThat(second.await(3)).containsExactlyInAnyOrderElementsOf(events);
         assertThat(old.stats().active()).isFalse();
@@ -82,7 +83,6 @@ class TakeoverTest extends DatabaseTest {
         commit(placed("a", 3));
         assertThat(second.await(4)).hasSize(4);
         assertThat(successor.stats().active()).isTrue();
-        assertThat(old.stats().relayed()).isZero();
     }
 
     @Test
@@ -92,13 +92,15 @@ class TakeoverTest extends DatabaseTest {
         OutboxRelay old = relay(database.stores().leaseLength(NEVER).build(), sink);
         ManualSink.Call call = sink.next();
 
-        database.execute("UPDATE domainbus_lease SET owner = 'another'");
+        database.execute("INSERT INTO domainbus_instances VALUES ('another', 9000000000000000, '')");
+        database.execute("UPDATE domainbus_subscriptions SET holder = 'another', tenure = 7");
         call.settle();
 
         Await.until("it has noticed", () -> !old.stats().active());
         assertThat(stores().outbox().size()).isOne();
         old.close();
-        assertThat(database.column("SELECT owner FROM domainbus_lease")).containsExactly("another");
+        assertThat(database.column("SELECT holder FROM domainbus_subscriptions"))
+                .containsExactly("another");
     }
 
     @Test
@@ -108,7 +110,7 @@ class TakeoverTest extends DatabaseTest {
         Set<String> expiries = ConcurrentHashMap.newKeySet();
         bus.subscribeAll(named("slow").inline(), event -> {
             Await.until("the lease has been renewed for its whole length", () -> {
-                expiries.addAll(database.column("SELECT expires_at FROM domainbus_lease"));
+                expiries.addAll(database.column("SELECT expires_at FROM domainbus_instances"));
                 return expiries.size() > 7;
             });
             first.handle(event);
@@ -127,7 +129,9 @@ class TakeoverTest extends DatabaseTest {
         EventBus bus = bus(stores);
         bus.subscribeAll(named("all"), first);
         relay(stores, bus);
-        relay(stores(), second);
+        EventBus next = bus(stores());
+        next.subscribeAll(named("all"), second);
+        relay(stores(), next);
 
         bus.close();
         commit(placed("a", 1));

@@ -5,6 +5,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.domainbus.EventCodec;
 import io.domainbus.contract.OrderEvent;
 import io.domainbus.jackson.JacksonEventCodec;
+import io.domainbus.jdbc.tx.Sql;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -51,7 +52,7 @@ final class TestDatabase implements AutoCloseable {
 
     void execute(String statements) {
         try (Connection connection = pool.getConnection()) {
-            Dialect.execute(connection, statements);
+            new Sql(connection, UnaryOperator.identity()).script(statements);
         } catch (SQLException failure) {
             throw new AssertionError(failure);
         }
@@ -64,6 +65,11 @@ final class TestDatabase implements AutoCloseable {
         } catch (SQLException failure) {
             throw new AssertionError(failure);
         }
+    }
+
+    /** Fills in the dialect's fragments. */
+    static String expand(String template) {
+        return DIALECT.sql().expand(template, null, JdbcStores.DEFAULT_TABLE_PREFIX);
     }
 
     long count(String table) {

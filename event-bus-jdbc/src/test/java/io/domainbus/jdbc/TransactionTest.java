@@ -11,6 +11,7 @@ import io.domainbus.DomainEvent;
 import io.domainbus.EventMetadata;
 import io.domainbus.EventPublisher;
 import io.domainbus.contract.OrderEvent;
+import io.domainbus.jdbc.tx.Sql;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -80,7 +81,8 @@ class TransactionTest extends DatabaseTest {
 
         assertThatThrownBy(() -> stores().useTransaction(tx -> {
                     place(tx, "a");
-                    assertThatThrownBy(() -> Dialect.execute(tx.connection(), voiding + " INTO orders VALUES ('a')"));
+                    assertThatThrownBy(() -> new Sql(tx.connection(), UnaryOperator.identity())
+                            .script(voiding + " INTO orders VALUES ('a')"));
                 }))
                 .isInstanceOf(StoreException.class);
 
@@ -205,7 +207,7 @@ class TransactionTest extends DatabaseTest {
     }
 
     private static void place(Tx tx, String id) throws SQLException {
-        Dialect.execute(tx.connection(), "INSERT INTO orders VALUES ('" + id + "')");
+        new Sql(tx.connection(), UnaryOperator.identity()).script("INSERT INTO orders VALUES ('" + id + "')");
         tx.publish(placed(id, 1));
     }
 

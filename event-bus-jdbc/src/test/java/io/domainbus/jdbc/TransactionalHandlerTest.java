@@ -13,6 +13,7 @@ import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.contract.OrderEvent.Placed;
 import io.domainbus.contract.OrderEvent.Shipped;
+import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.vertx.VertxEventBus;
 import java.io.IOException;
 import java.sql.SQLException;

@@ -6,6 +6,7 @@ import io.domainbus.support.Checks;
 import io.domainbus.support.Text;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,10 @@ final class EventTypes {
 
     Set<Class<?>> all() {
         return names.keySet();
+    }
+
+    Map<String, Class<?>> byName() {
+        return Collections.unmodifiableMap(classes);
     }
 
     String nameOf(Class<?> type) {

@@ -111,6 +111,11 @@ public final class JsonEventCodec implements EventCodec {
     }
 
     @Override
+    public Map<String, Class<?>> types() {
+        return types.byName();
+    }
+
+    @Override
     public String contentType() {
         return "application/json";
     }

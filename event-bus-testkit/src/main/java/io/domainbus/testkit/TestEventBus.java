@@ -22,6 +22,7 @@ import io.domainbus.SubscriptionOptions;
 import io.domainbus.core.JdkEventBus;
 import io.domainbus.spi.Feed;
 import io.domainbus.spi.Feedable;
+import io.domainbus.spi.Source;
 import io.domainbus.support.Checks;
 import java.time.Clock;
 import java.time.Duration;
@@ -29,7 +30,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -193,29 +193,8 @@ public final class TestEventBus implements EventBus, Feedable {
     }
 
     @Override
-    public Feed attachFeed() {
-        Feed feed = scheduler.call(engine::attachFeed);
-        return new Feed() {
-            @Override
-            public CompletionStage<Void> publishAndSettle(List<? extends DomainEvent> events) {
-                return publishingAsync(() -> feed.publishAndSettle(events));
-            }
-
-            @Override
-            public void own(Predicate<String> aggregateIds) {
-                scheduler.run(() -> feed.own(aggregateIds));
-            }
-
-            @Override
-            public boolean isCallerInHandler() {
-                return feed.isCallerInHandler();
-            }
-
-            @Override
-            public void close() {
-                scheduler.run(feed::close);
-            }
-        };
+    public Feed attachFeed(Source source) {
+        return engine.attachFeed(new SourceOnTurn(source, scheduler));
     }
 
     /** Returns the manual scheduler. What is handed to it runs by the end of the next call, or before the next read. */

@@ -27,6 +27,11 @@ final class DeclaredOptions {
 
     SubscriptionOptions read() {
         set("name", !declared.name().isEmpty(), it -> it.name(declared.name()));
+        for (String earlier : declared.formerly()) {
+            set("formerly", true, it -> it.formerly(earlier));
+        }
+        set("fromStart", declared.fromStart(), SubscriptionOptions::fromStart);
+        set("onEveryInstance", declared.onEveryInstance(), SubscriptionOptions::onEveryInstance);
         set("inline", declared.inline(), SubscriptionOptions::inline);
         set("buffer", declared.buffer().length > 0 || declared.capacity() != UNSET, it -> it.buffer(buffer()));
         set("concurrency", declared.concurrency() != 1, it -> it.concurrency(declared.concurrency()));

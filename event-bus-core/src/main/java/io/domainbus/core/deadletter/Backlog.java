@@ -9,18 +9,18 @@ import org.jspecify.annotations.Nullable;
 /** What this instance knows of one aggregate's letters in one subscription, and what it has been asked to do with them. */
 final class Backlog {
 
-    /** The queue has refused a write or a lock so many times in a row, and is asked again when the timer runs. */
+    /** The queue has refused a write or a claim so many times in a row, and is asked again when the timer runs. */
     record Block(int refusals, @Nullable Throwable error, Instant until, Registration timer) {}
 
     final String aggregateId;
 
-    /** The letter that later events are parked behind, or null if they may run. */
+    /** Whether later events wait behind its letters. */
+    boolean parked;
+
+    /** The letter that they wait behind, unless only a durable queue knows it. */
     Hold.@Nullable First first;
 
     long letters;
-
-    /** Whether this instance stored the first letter, and so looks after it even if another owns the aggregate. */
-    boolean diedHere;
 
     /** Whether it has a letter that is to be redriven automatically. */
     boolean healable;
@@ -28,8 +28,8 @@ final class Backlog {
     /** The automatic redrives that have come due since a letter last succeeded. */
     int heals;
 
-    /** Its place in the plan of {@link Healing}. */
-    Healing.@Nullable Ticket ticket;
+    /** Its place in the {@link HeapPlan}. */
+    HeapPlan.@Nullable Ticket ticket;
 
     /** Whether its last automatic redrive came early, because another aggregate's had succeeded. */
     boolean hurried;
@@ -51,10 +51,6 @@ final class Backlog {
         this.aggregateId = aggregateId;
     }
 
-    boolean isParked() {
-        return first != null;
-    }
-
     Errand errand() {
         if (errand == null) {
             errand = new Errand();
@@ -64,9 +60,9 @@ final class Backlog {
 
     /** Hears that the queue has no letter of it. */
     void emptied() {
+        parked = false;
         first = null;
         letters = 0;
-        diedHere = false;
         healable = false;
         heals = 0;
         hurried = false;
@@ -84,16 +80,17 @@ final class Backlog {
     }
 
     boolean isSpent() {
-        return hold() == null && !healable && ticket == null;
+        return first == null && errand == null && block == null && !healable && ticket == null;
     }
 
     @Nullable
     Hold hold() {
         if (block != null) {
-            return new Hold(true, first, letters, diedHere, block.error, block.until);
+            return new Hold(true, first, letters, block.error, block.until);
         }
-        return first != null || errand != null
-                ? new Hold(false, first, letters, diedHere, null, ticket != null ? ticket.time() : null)
-                : null;
+        if (first != null || (errand != null && !errand.awaitsFollowUps())) {
+            return new Hold(false, first, letters, null, ticket != null ? ticket.time() : null);
+        }
+        return parked ? Hold.IN_QUEUE : null;
     }
 }

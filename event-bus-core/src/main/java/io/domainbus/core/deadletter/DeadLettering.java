@@ -2,6 +2,7 @@ package io.domainbus.core.deadletter;
 
 import io.domainbus.DeadLetterQueue;
 import io.domainbus.Registration;
+import io.domainbus.StalledAggregate;
 import io.domainbus.core.dispatch.Dispatcher;
 import io.domainbus.core.dispatch.Hold;
 import io.domainbus.core.dispatch.LentLane;
@@ -9,6 +10,10 @@ import io.domainbus.core.dispatch.Letters;
 import io.domainbus.spi.Backoff;
 import io.domainbus.spi.DurableDeadLetterQueue;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -16,21 +21,23 @@ import org.jspecify.annotations.Nullable;
 /** One subscription's dead letters. It puts the parts of this package together. Safe to use from any thread. */
 public final class DeadLettering implements Letters {
     private final Desk desk;
-    private final Ownership ownership;
-    private final Backlogs backlogs;
+    private final Backlogs backlogs = new Backlogs();
+    private final Shelf shelf;
     private final Storing storing;
     private final Redriving redriving;
     private final Requests requests;
     private final Healing healing;
+    private volatile boolean started;
 
-    public DeadLettering(Dispatcher dispatcher, DeadLetterQueue queue, Ownership ownership) {
-        this.ownership = ownership;
+    public DeadLettering(Dispatcher dispatcher, DeadLetterQueue queue) {
         desk = new Desk(dispatcher, queue);
-        backlogs = new Backlogs(desk, ownership);
-        storing = new Storing(desk);
-        redriving = new Redriving(desk, ownership, storing);
-        requests = new Requests(desk, ownership, backlogs);
-        healing = new Healing(desk, ownership, requests);
+        shelf = queue instanceof DurableDeadLetterQueue durable
+                ? new SharedShelf(desk, durable, backlogs, () -> started, this::heal)
+                : new OwnShelf(desk, backlogs);
+        storing = new Storing(desk, shelf);
+        redriving = new Redriving(desk, shelf, storing);
+        requests = new Requests(desk, shelf, backlogs);
+        healing = new Healing(desk, shelf.plan());
     }
 
     @Override
@@ -38,7 +45,7 @@ public final class DeadLettering implements Letters {
         Backlog backlog = backlogs.open(lane.aggregateId());
         int refusals = backlog.unblock();
         try {
-            Redriving.Turn turn = redriving.attend(backlog, lane);
+            Redriving.Turn turn = redriving.attend(backlog, lane, refusals > 0);
             if (turn == Redriving.Turn.LOCKED_OUT) {
                 block(backlog, refusals + 1, null);
             } else if (turn == Redriving.Turn.NOT_NEEDED) {
@@ -59,24 +66,52 @@ public final class DeadLettering implements Letters {
         backlog.block = new Backlog.Block(refusals, error, desk.now().plus(delay), timer);
     }
 
+    private void heal() {
+        healing.startWhatIsDue();
+    }
+
     @Override
     public boolean mayRedrive(String aggregateId) {
-        return redriving.holdsLock(aggregateId);
+        return shelf.holdsClaim(aggregateId);
     }
 
-    @Override
-    public boolean isForeign(String aggregateId) {
-        return ownership.isForeign(aggregateId);
+    /** Takes over the letters that are stored under the subscription's name, before any further event starts. */
+    public void load() {
+        started = true;
+        try {
+            if (!shelf.mayHaveUnknownLetters()) {
+                return;
+            }
+        } catch (RuntimeException failure) {
+            desk.setup.log().error("could not read its dead letters, and starts nothing until it has", failure);
+        }
+        Registration suspension = desk.suspendDispatch();
+        desk.run(() -> load(suspension, 0));
     }
 
-    /** Takes over the letters that are stored under the subscription's name. */
-    public void start() {
-        backlogs.loadAtStart();
+    private void load(Registration suspension, int failures) {
+        try {
+            shelf.load();
+            suspension.close();
+        } catch (Throwable unreadable) {
+            desk.report(unreadable);
+            desk.later(Backoff.after(failures + 1), () -> load(suspension, failures + 1));
+        }
     }
 
-    /** Reads the letters again, before any further event starts. */
-    public void reload() {
-        backlogs.reload();
+    /** Adds the aggregates that only a durable queue knows of, if it answers. */
+    public List<StalledAggregate> withStalled(List<StalledAggregate> inLanes, int limit) {
+        Map<String, StalledAggregate> all = new LinkedHashMap<>();
+        inLanes.forEach(each -> all.put(each.aggregateId(), each));
+        try {
+            shelf.stalled(desk.isClosed() ? 0 : limit).forEach(each -> all.putIfAbsent(each.aggregateId(), each));
+        } catch (RuntimeException unreadable) {
+            desk.report(unreadable);
+        }
+        return all.values().stream()
+                .sorted(Comparator.comparing(each -> each.event().metadata().occurredAt()))
+                .limit(limit)
+                .toList();
     }
 
     public CompletableFuture<Void> redrive(String aggregateId) {
@@ -91,11 +126,6 @@ public final class DeadLettering implements Letters {
         return requests.discard(eventId);
     }
 
-    /** Carries out a request that another instance has passed on. */
-    public CompletableFuture<Void> carryOut(DurableDeadLetterQueue.Request request) {
-        return requests.carryOut(request);
-    }
-
     /** Starts no further automatic redrive, so that a drain can end. */
     public void stopHealing() {
         healing.stop();
@@ -104,6 +134,6 @@ public final class DeadLettering implements Letters {
     public void close() {
         desk.close();
         requests.failAll();
-        redriving.close();
+        shelf.close();
     }
 }

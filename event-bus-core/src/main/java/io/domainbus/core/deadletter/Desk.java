@@ -4,7 +4,7 @@ import io.domainbus.DeadLetterQueue;
 import io.domainbus.Registration;
 import io.domainbus.core.dispatch.Dispatcher;
 import io.domainbus.core.dispatch.Setup;
-import io.domainbus.spi.DurableDeadLetterQueue;
+import io.domainbus.core.dispatch.Suspects;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
@@ -18,6 +18,7 @@ final class Desk {
 
     private final Dispatcher dispatcher;
     private final Set<Timer> timers = ConcurrentHashMap.newKeySet();
+    private final long origin;
     private volatile boolean closed;
 
     Desk(Dispatcher dispatcher, DeadLetterQueue queue) {
@@ -25,6 +26,7 @@ final class Desk {
         this.queue = queue;
         setup = dispatcher.setup();
         name = setup.name();
+        origin = setup.scheduler().nanoTime();
     }
 
     /** Returns whether later events wait behind an aggregate's letters. */
@@ -32,12 +34,17 @@ final class Desk {
         return !setup.options().continuesAfterDeadLetter();
     }
 
-    boolean isShared() {
-        return queue instanceof DurableDeadLetterQueue;
+    boolean retries() {
+        return setup.retry().retries() > 0;
     }
 
     Instant now() {
         return setup.environment().now();
+    }
+
+    /** Returns the time since the subscription opened. */
+    long nanos() {
+        return setup.scheduler().nanoTime() - origin;
     }
 
     void run(Runnable task) {
@@ -51,6 +58,10 @@ final class Desk {
 
     long handled() {
         return dispatcher.stats().handled();
+    }
+
+    void suspect(Suspects all) {
+        dispatcher.suspect(all);
     }
 
     Registration suspendDispatch() {

@@ -1,6 +1,7 @@
 package io.domainbus.core.deadletter;
 
 import io.domainbus.DeadLetter;
+import io.domainbus.core.support.Settlement;
 import io.domainbus.core.support.Stages;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -8,7 +9,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The redrive and the discards that one aggregate has been asked for. They are done under its lock in the queue. */
+/** The redrive and the discards that one aggregate has been asked for.  */
 final class Errand {
 
     record Discard(UUID eventId, CompletableFuture<Void> done) {}
@@ -28,6 +29,14 @@ final class Errand {
 
         /** The position of the letter that it removed last. */
         long removed = -1;
+
+        /** Ends when the latest letter and its follow-ups have settled, if the queue is durable. */
+        @Nullable
+        Settlement finished;
+
+        /** A letter that has been handled, and stays in the queue until its follow-ups have settled. */
+        @Nullable
+        DeadLetter handled;
     }
 
     final Deque<Discard> discards = new ArrayDeque<>(0);
@@ -51,6 +60,10 @@ final class Errand {
         return redrive == null && discards.isEmpty();
     }
 
+    boolean awaitsFollowUps() {
+        return redrive != null && redrive.handled != null;
+    }
+
     boolean discards(DeadLetter letter) {
         return discards.stream()
                 .anyMatch(each -> each.eventId.equals(letter.event().eventId()));
@@ -68,12 +81,5 @@ final class Errand {
         if (ended != null) {
             Stages.end(ended.done, error);
         }
-    }
-
-    void fail(Throwable error) {
-        while (!discards.isEmpty()) {
-            discards.remove().done.completeExceptionally(error);
-        }
-        endRedrive(error);
     }
 }

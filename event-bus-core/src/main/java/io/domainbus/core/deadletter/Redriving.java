@@ -2,104 +2,135 @@ package io.domainbus.core.deadletter;
 
 import static java.util.Objects.requireNonNull;
 
+import io.domainbus.BusClosedException;
 import io.domainbus.DeadLetter;
 import io.domainbus.EventBusException;
 import io.domainbus.core.deadletter.Errand.Discard;
 import io.domainbus.core.deadletter.Errand.Redrive;
 import io.domainbus.core.dispatch.Delivery;
-import io.domainbus.core.dispatch.Hold;
 import io.domainbus.core.dispatch.LentLane;
+import io.domainbus.core.support.Settlement;
 import io.domainbus.core.support.Stages;
-import io.domainbus.spi.DurableDeadLetterQueue;
-import io.domainbus.spi.DurableDeadLetterQueue.Locks;
 import io.domainbus.spi.EventNames;
-import io.domainbus.support.Text;
-import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Does an aggregate's {@link Errand}. A redrive puts one letter into the lane, removes it from the queue once it has been
- * handled, and so on until a read finds none. The lane's own deliveries wait meanwhile. Discards are made between
- * attempts.
+ * handled, and so on until a read finds none. The lane's own deliveries wait meanwhile. Discards are made between attempts.
  *
- * <p>In a shared queue all of it happens under the aggregate's lock, since several feeds may give the aggregate to several
- * instances. One that receives its events meanwhile cannot overtake: it parks them for as long as any letter is left.
+ * <p>In a shared queue a letter is run or discarded only under a claim. An instance that receives the aggregate's events
+ * meanwhile cannot overtake: it parks them for as long as any letter is left.
  */
 final class Redriving {
-    private static final int PAGE = 100;
-
     /** What has come of attending to a lane. */
     enum Turn {
-        /** There is no errand, or no more. */
+        /** There is no errand, or it waits for follow-ups. These may be for this very lane, which must park them. */
         NOT_NEEDED,
         /** A letter is first in the lane. */
         REDRIVING,
-        /** Another instance has the lock. */
+        /** Another instance has claimed the letter. */
         LOCKED_OUT
     }
 
     private final Desk desk;
-    private final Ownership ownership;
+    private final Shelf shelf;
     private final Storing storing;
-    private final @Nullable Locks locks;
 
-    Redriving(Desk desk, Ownership ownership, Storing storing) {
+    Redriving(Desk desk, Shelf shelf, Storing storing) {
         this.desk = desk;
-        this.ownership = ownership;
+        this.shelf = shelf;
         this.storing = storing;
-        locks = desk.queue instanceof DurableDeadLetterQueue shared ? shared.locks(desk.name) : null;
     }
 
-    /** It throws if a handled letter cannot be removed. Any other error of the queue fails the request that met it. */
-    Turn attend(Backlog backlog, LentLane lane) {
+    /**
+     * It throws if a handled letter cannot be removed. Any other error of the queue fails the request that met it.
+     *
+     * @param refused whether the lane's last write failed, so that a follow-up which cannot be parked may be waiting there
+     */
+    Turn attend(Backlog backlog, LentLane lane, boolean refused) {
         Errand errand = backlog.errand;
         if (errand == null) {
             return Turn.NOT_NEEDED;
         }
-        while (!errand.isDone() && !desk.isClosed()) {
-            boolean locked = holdsLock(backlog.aggregateId);
-            boolean letterStays = concludeLetter(backlog, errand, lane, locked);
-            if (!locked) {
-                if (!tryLock(backlog, errand) && !errand.isDone()) {
-                    return Turn.LOCKED_OUT;
-                }
-            } else if (!errand.discards.isEmpty()) {
-                discard(backlog, errand, lane, errand.discards.remove());
-            } else if (letterStays || (errand.redrive != null && startLetter(backlog, errand, errand.redrive, lane))) {
-                return Turn.REDRIVING;
-            }
+        Turn turn = null;
+        while (turn == null && !errand.isDone() && !desk.isClosed()) {
+            turn = step(backlog, errand, lane, refused);
+        }
+        if (turn != null) {
+            return turn;
         }
         backlog.errand = null;
-        unlock(backlog);
+        try {
+            shelf.release(backlog.aggregateId);
+        } catch (Throwable lapsesInstead) {
+            desk.report(lapsesInstead);
+        }
         return Turn.NOT_NEEDED;
     }
 
+    /** Returns null if there may be more to do at once. */
+    private @Nullable Turn step(Backlog backlog, Errand errand, LentLane lane, boolean refused) {
+        boolean letterStays = concludeLetter(backlog, errand, lane);
+        Redrive redrive = errand.redrive;
+        if (redrive != null && redrive.handled != null) {
+            return removeHandled(backlog, errand, redrive, refused) ? null : Turn.NOT_NEEDED;
+        } else if (!errand.discards.isEmpty() && !(letterStays && shelf.isDurable())) { // an aggregate has one claim
+            return discard(backlog, errand, lane) ? null : Turn.LOCKED_OUT;
+        } else if (letterStays) {
+            return Turn.REDRIVING;
+        }
+        return redrive != null ? startLetter(backlog, errand, redrive, lane) : null;
+    }
+
     /** Settles the letter that is first in the lane, if it is over. Returns whether there is one that is not. */
-    private boolean concludeLetter(Backlog backlog, Errand errand, LentLane lane, boolean locked) {
+    private boolean concludeLetter(Backlog backlog, Errand errand, LentLane lane) {
         Delivery first = lane.started();
         DeadLetter letter = first != null ? first.letter() : null;
         if (first == null || letter == null) {
             return false;
         }
-        if (first.isRedriven()) {
-            desk.queue.remove(desk.name, letter.event().eventId());
+        Redrive redrive = requireNonNull(errand.redrive);
+        if (first.isRedriven() && redrive.finished == null) {
+            remove(backlog, redrive, letter);
             lane.removed(first);
-            handled(backlog, requireNonNull(errand.redrive), letter);
-        } else if (!locked || errand.discards(letter)) {
-            storing.putBack(backlog, lane, first, false); // without the lock, another instance may have run it since
-        } else if (first.isExhausted()) {
+        } else if (first.isRedriven()) {
+            redrive.handled = letter;
+            lane.removed(first);
+            if (!redrive.finished.done().isDone()) {
+                Stages.whenDone(redrive.finished.done(), error -> desk.call(backlog.aggregateId));
+            }
+        } else if (first.isExhausted() && !errand.discards(letter)) {
             storing.putBack(backlog, lane, first, true);
             backlog.passed = letter.position();
             errand.endRedrive(requireNonNull(first.failure()).error());
+        } else if (errand.discards(letter) || !shelf.holdsClaim(backlog.aggregateId)) {
+            storing.putBack(backlog, lane, first, false); // without the claim, another instance may have run it since
         } else {
             return true;
         }
         return false;
     }
 
-    private void handled(Backlog backlog, Redrive redrive, DeadLetter letter) {
-        redrive.removed = letter.position();
+    /** Returns false while the letter's follow-ups have yet to settle. */
+    private boolean removeHandled(Backlog backlog, Errand errand, Redrive redrive, boolean refused) {
+        CompletableFuture<Void> followUps = requireNonNull(redrive.finished).done();
+        if (followUps.isCompletedExceptionally()) {
+            errand.endRedrive(new BusClosedException("A subscription closed before it had handled a follow-up"));
+        } else if (followUps.isDone() || refused) {
+            remove(backlog, redrive, requireNonNull(redrive.handled));
+            redrive.handled = null;
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private void remove(Backlog backlog, Redrive redrive, DeadLetter letter) {
+        redrive.removed = shelf.remove(letter) ? letter.position() : -1;
         backlog.heals = 0;
         backlog.hurried = false;
         left(backlog, true);
@@ -109,129 +140,76 @@ final class Redriving {
     /** A letter has left the queue. If it was the first, nothing speaks against redriving the next. */
     private void left(Backlog backlog, boolean wasFirst) {
         backlog.letters = Math.max(0, backlog.letters - 1);
-        backlog.healable |= wasFirst && desk.parks() && desk.setup.retry().retries() > 0;
+        backlog.healable |= wasFirst && desk.parks() && desk.retries();
     }
 
-    /** Puts the next letter first in the lane. Returns false, having ended the redrive, if there is none. */
-    private boolean startLetter(Backlog backlog, Errand errand, Redrive redrive, LentLane lane) {
+    /** Puts the next letter first in the lane. Returns null, having ended the redrive, if there is none. */
+    private @Nullable Turn startLetter(Backlog backlog, Errand errand, Redrive redrive, LentLane lane) {
+        DeadLetter next;
         try {
             if (redrive.page.isEmpty()) {
-                redrive.page.addAll(readPage(backlog, redrive));
+                redrive.page.addAll(shelf.next(backlog, redrive.automatic));
             }
-        } catch (Throwable unreadable) {
-            desk.report(unreadable);
-            errand.endRedrive(unreadable);
-            return false;
+            next = redrive.page.poll();
+            if (next != null && !shelf.claim(next)) {
+                if (!redrive.automatic) {
+                    return Turn.LOCKED_OUT;
+                }
+                next = null;
+            }
+        } catch (Throwable refusal) {
+            desk.report(refusal);
+            errand.endRedrive(refusal);
+            return null;
         }
-        DeadLetter next = redrive.page.poll();
-        EventBusException obstacle = next != null ? obstacle(backlog, redrive, next) : null;
-        if (next == null || obstacle != null) {
-            errand.endRedrive(obstacle);
-            return false;
+        if (next == null || next.position() == redrive.removed) {
+            backlog.healable &= next == null;
+            errand.endRedrive(next == null ? null : cannotRemove(next));
+            return null;
         }
         storing.found(backlog, lane, next.event().eventId());
         if (desk.parks()) {
-            backlog.first = Hold.First.of(next);
+            boolean healable = backlog.healable;
+            shelf.note(backlog, next);
+            backlog.healable = healable;
         }
-        lane.redrive(next);
-        return true;
+        redrive.finished = shelf.isDurable() ? new Settlement() : null;
+        lane.redrive(next, redrive.finished);
+        return Turn.REDRIVING;
     }
 
-    private @Nullable EventBusException obstacle(Backlog backlog, Redrive redrive, DeadLetter next) {
-        if (next.position() == redrive.removed) {
-            backlog.healable = false;
-            return new EventBusException("The letter of " + EventNames.describe(next.event())
-                    + " was handled but cannot be removed. Does its metadata() return the same id every time?");
-        }
-        return ownership.isForeign(backlog.aggregateId)
-                ? new EventBusException(
-                        "Another instance has taken over aggregate '" + Text.line(backlog.aggregateId) + "'")
-                : null;
+    private static EventBusException cannotRemove(DeadLetter letter) {
+        return new EventBusException("The letter of " + EventNames.describe(letter.event())
+                + " was handled but cannot be removed. Does its metadata() return the same id every time?");
     }
 
-    private List<DeadLetter> readPage(Backlog backlog, Redrive redrive) {
-        if (redrive.automatic && !desk.parks()) {
-            return readHealable(backlog);
-        }
-        List<DeadLetter> page = desk.queue.lettersOf(desk.name, backlog.aggregateId, PAGE);
-        backlog.letters = page.size() < PAGE ? page.size() : Math.max(backlog.letters, PAGE);
-        if (page.isEmpty()) {
-            backlog.emptied();
-        }
-        return page;
-    }
-
-    /**
-     * Letters that park nothing do not wait for each other. So an automatic redrive leaves out those that are for an
-     * operator, and starts after the one at which the last failed, going round.
-     */
-    private List<DeadLetter> readHealable(Backlog backlog) {
-        for (int limit = PAGE; ; limit *= 2) {
-            List<DeadLetter> letters = desk.queue.lettersOf(desk.name, backlog.aggregateId, limit);
-            List<DeadLetter> healable =
-                    letters.stream().filter(DeadLetter::retryable).toList();
-            List<DeadLetter> page = healable.stream()
-                    .filter(letter -> letter.position() > backlog.passed)
-                    .toList();
-            if (!page.isEmpty()) {
-                return page;
-            } else if (letters.size() < limit) {
-                backlog.passed = 0;
-                backlog.healable = !healable.isEmpty();
-                return healable;
-            }
-        }
-    }
-
-    private void discard(Backlog backlog, Errand errand, LentLane lane, Discard discard) {
+    /** Makes the first discard. Returns false if it has to wait for another instance. */
+    private boolean discard(Backlog backlog, Errand errand, LentLane lane) {
         errand.forgetPage(); // it may hold the letter, which even a call that throws may have removed
+        UUID eventId = errand.discards.element().eventId();
         boolean wasFirst;
         try {
-            wasFirst = desk.queue.lettersOf(desk.name, backlog.aggregateId, 1).stream()
-                    .anyMatch(letter -> letter.event().eventId().equals(discard.eventId()));
-            if (!desk.queue.remove(desk.name, discard.eventId())) {
-                discard.done().completeExceptionally(Requests.noSuchLetter(desk, discard.eventId()));
-                return;
+            Optional<DeadLetter> letter = desk.queue.find(desk.name, eventId);
+            if (letter.isPresent() && !shelf.claim(letter.get())) {
+                return false;
             }
+            wasFirst = desk.queue.lettersOf(desk.name, backlog.aggregateId, 1).stream()
+                    .anyMatch(first -> first.event().eventId().equals(eventId));
+            if (!desk.queue.remove(desk.name, eventId)) {
+                errand.discards.remove().done().completeExceptionally(Requests.noSuchLetter(desk, eventId));
+                return true;
+            }
+            desk.setup.log().unthrottled().info("{} has discarded the letter of event {}", desk.setup.log(), eventId);
         } catch (Throwable refusal) {
             desk.report(refusal);
-            discard.done().completeExceptionally(refusal);
-            return;
+            errand.discards.remove().done().completeExceptionally(refusal);
+            return true;
         }
-        storing.found(backlog, lane, discard.eventId());
+        Discard discard = errand.discards.remove();
+        storing.found(backlog, lane, eventId);
         left(backlog, wasFirst);
         CompletionStage<Void> released = wasFirst && desk.parks() ? errand.redrive(false).done : Stages.DONE;
         Stages.whenDone(released, however -> discard.done().complete(null));
-    }
-
-    boolean holdsLock(String aggregateId) {
-        return locks == null || locks.holds(aggregateId);
-    }
-
-    private boolean tryLock(Backlog backlog, Errand errand) {
-        errand.forgetPage();
-        try {
-            return requireNonNull(locks).tryLock(backlog.aggregateId);
-        } catch (Throwable refusal) {
-            desk.report(refusal);
-            errand.fail(refusal);
-            return false;
-        }
-    }
-
-    private void unlock(Backlog backlog) {
-        try {
-            if (locks != null) {
-                locks.unlock(backlog.aggregateId);
-            }
-        } catch (Throwable lapsesInstead) {
-            desk.report(lapsesInstead);
-        }
-    }
-
-    void close() {
-        if (locks != null) {
-            locks.close();
-        }
+        return true;
     }
 }

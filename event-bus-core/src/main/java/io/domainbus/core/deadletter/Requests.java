@@ -1,7 +1,9 @@
 package io.domainbus.core.deadletter;
 
+import io.domainbus.DeadLetter;
 import io.domainbus.core.support.Stages;
-import io.domainbus.spi.DurableDeadLetterQueue.Request;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.UUID;
@@ -9,49 +11,41 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Takes redrives and discards to the aggregate's errand, or to the instance that owns it. Called from any thread. */
+/** Takes an operator's redrives and discards to the aggregate's errand. Called from any thread. */
 final class Requests {
     private final Desk desk;
-    private final Ownership ownership;
+    private final Shelf shelf;
     private final Backlogs backlogs;
     private final Set<CompletableFuture<Void>> unanswered = ConcurrentHashMap.newKeySet();
 
-    Requests(Desk desk, Ownership ownership, Backlogs backlogs) {
+    Requests(Desk desk, Shelf shelf, Backlogs backlogs) {
         this.desk = desk;
-        this.ownership = ownership;
+        this.shelf = shelf;
         this.backlogs = backlogs;
     }
 
     CompletableFuture<Void> redrive(String aggregateId) {
-        return route(new Request(desk.name, aggregateId, null));
+        CompletableFuture<Void> answer = answer(() -> errand(aggregateId).redrive(false).done);
+        desk.call(aggregateId); // at once, so that no newer event starts meanwhile
+        return answer;
     }
 
     CompletableFuture<Void> redriveAll() {
-        return answer(() -> Stages.allOf(desk.queue.backlogs(desk.name).stream()
-                .map(backlog -> redrive(backlog.first().event().aggregateId()))
-                .toList()));
+        return answer(() -> new Sweep(shelf.aggregates()).goOn());
     }
 
     CompletableFuture<Void> discard(UUID eventId) {
-        return answer(() -> desk.queue
-                .find(desk.name, eventId)
-                .map(letter -> route(new Request(desk.name, letter.event().aggregateId(), eventId)))
-                .orElseGet(() -> CompletableFuture.failedFuture(noSuchLetter(desk, eventId))));
-    }
-
-    CompletableFuture<Void> carryOut(Request request) {
-        CompletableFuture<Void> answer = answer(() -> {
-            Errand errand = backlogs.open(request.aggregateId()).errand();
-            desk.call(request.aggregateId());
-            if (request.discard() == null) {
-                return errand.redrive(false).done;
+        return answer(() -> {
+            DeadLetter letter = desk.queue.find(desk.name, eventId).orElse(null);
+            if (letter == null) {
+                return CompletableFuture.failedFuture(noSuchLetter(desk, eventId));
             }
-            errand.discards.add(new Errand.Discard(request.discard(), new CompletableFuture<>()));
-            return errand.discards.getLast().done();
+            Errand.Discard discard = new Errand.Discard(eventId, new CompletableFuture<>());
+            errand(letter.event().aggregateId()).discards.add(discard);
+            return discard.done();
         });
-        desk.call(request.aggregateId()); // at once, so that no newer event starts meanwhile
-        return answer;
     }
 
     void failAll() {
@@ -62,13 +56,9 @@ final class Requests {
         return new NoSuchElementException(desk.setup.log() + " has no dead letter for event " + eventId);
     }
 
-    private CompletableFuture<Void> route(Request request) {
-        if (!ownership.isForeign(request.aggregateId())) {
-            return carryOut(request);
-        }
-        CompletableFuture<Void> answer = answer(() -> ownership.askOwner(request));
-        Stages.whenDone(answer, error -> desk.run(() -> backlogs.recheck(request.aggregateId())));
-        return answer;
+    private Errand errand(String aggregateId) {
+        desk.call(aggregateId);
+        return backlogs.open(aggregateId).errand();
     }
 
     /** Starts the work on the store thread. The answer is its outcome, unless the subscription closes first. */
@@ -89,5 +79,40 @@ final class Requests {
             failAll();
         }
         return answer;
+    }
+
+    /** Redrives every aggregate. Those of a durable queue go a few at a time, since each brings a letter into memory. */
+    private final class Sweep {
+        private final CompletableFuture<Void> done = new CompletableFuture<>();
+        private final int mostAtOnce = shelf.isDurable() ? shelf.plan().mostAtOnce() : Integer.MAX_VALUE;
+        private Iterator<String> aggregates;
+        private int running;
+        private @Nullable Throwable firstError;
+
+        Sweep(Iterator<String> aggregates) {
+            this.aggregates = aggregates;
+        }
+
+        CompletableFuture<Void> goOn() {
+            try {
+                for (; running < mostAtOnce && aggregates.hasNext(); running++) {
+                    Stages.whenDone(
+                            errand(aggregates.next()).redrive(false).done, error -> desk.run(() -> ended(error)));
+                }
+            } catch (Throwable unreadable) {
+                aggregates = Collections.emptyIterator();
+                firstError = unreadable;
+            }
+            if (running == 0) {
+                Stages.end(done, firstError);
+            }
+            return done;
+        }
+
+        private void ended(@Nullable Throwable error) {
+            running--;
+            firstError = firstError != null ? firstError : error;
+            var unused = goOn();
+        }
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.domainbus.DeadLetter;
 import io.domainbus.core.dispatch.Delivery;
 import io.domainbus.core.dispatch.Failure;
-import io.domainbus.core.dispatch.Hold;
 import io.domainbus.core.dispatch.LentLane;
 import io.domainbus.spi.HandlerErrors;
 import java.util.Optional;
@@ -14,30 +13,31 @@ import java.util.UUID;
 /** Stores a delivery that has used up its attempts, and parks those that come behind it. */
 final class Storing {
     private final Desk desk;
+    private final Shelf shelf;
 
-    Storing(Desk desk) {
+    Storing(Desk desk, Shelf shelf) {
         this.desk = desk;
+        this.shelf = shelf;
     }
 
     /** Stores or parks the lane's first delivery, if that is due. What the queue throws is passed on. */
     void attend(Backlog backlog, LentLane lane) {
-        Delivery first = backlog.isParked() ? lane.claim() : lane.started();
-        if (first == null || !(first.isExhausted() || backlog.isParked())) {
+        shelf.recall(backlog, lane);
+        Delivery first = backlog.parked ? lane.claim() : lane.started();
+        if (first == null || !(first.isExhausted() || backlog.parked)) {
             return;
         }
         DeadLetter letter = letterOf(first);
         backlog.unsure = first;
         if (first.isExhausted()) {
-            desk.queue.add(letter);
-            backlog.letters++;
-            stored(backlog, lane, first, letter);
-        } else if (desk.queue.park(letter)) {
-            backlog.letters++;
-            stored(backlog, lane, first, letter);
-        } else {
+            shelf.add(letter, first);
+        } else if (!shelf.park(letter, first)) {
             backlog.unsure = null;
             backlog.emptied(); // another instance has redriven or discarded its letters
+            return;
         }
+        backlog.letters++;
+        stored(backlog, lane, first, letter);
     }
 
     /** Hears of a letter that is about to leave the queue. If its write threw, its delivery must not be repeated. */
@@ -53,12 +53,12 @@ final class Storing {
         DeadLetter letter = redriven.failure() != null ? letterOf(redriven) : requireNonNull(redriven.letter());
         try {
             if (mayWrite) {
-                desk.queue.add(letter);
+                shelf.failedAgain(letter);
             }
         } catch (Throwable keepsItsOlderError) {
             desk.report(keepsItsOlderError);
         }
-        backlog.first = null;
+        backlog.parked = false;
         stored(backlog, lane, redriven, letter);
     }
 
@@ -66,13 +66,8 @@ final class Storing {
         if (backlog.unsure == delivery) {
             backlog.unsure = null;
         }
-        if (!desk.parks()) {
-            backlog.healable |= letter.retryable();
-            backlog.diedHere = true;
-        } else if (!backlog.isParked()) {
-            backlog.first = Hold.First.of(letter);
-            backlog.healable = letter.retryable() && desk.setup.retry().retries() > 0;
-            backlog.diedHere = true;
+        if (!backlog.parked) {
+            shelf.note(backlog, letter);
         }
         desk.setup.observers().tell(observer -> observer.onDeadLetter(letter));
         lane.stored(delivery);

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.domainbus.DomainEvent;
 import io.domainbus.core.support.EventContext;
+import io.domainbus.core.support.Settlement;
+import io.domainbus.support.TimedAttempt;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** One call of the handler. Guarded by the subscription's lock, except for the race between its timeout and its end. */
-public final class Attempt {
+public final class Attempt implements TimedAttempt {
     final DomainEvent event;
     final EventContext context;
 
@@ -55,6 +57,11 @@ public final class Attempt {
         return event;
     }
 
+    /** Returns the stored event that waits for what this attempt publishes, if any. */
+    public @Nullable Settlement cause() {
+        return context.cause();
+    }
+
     /** Lets a publishing call of doubtful origin pass for this attempt's, unless so many already have. */
     public synchronized boolean vouch(int limit) {
         boolean may = vouchedFor < limit;
@@ -80,13 +87,14 @@ public final class Attempt {
         return true;
     }
 
-    /** Rules out a later timeout, for a success that is about to be committed or recorded. Throws if it is too late. */
-    synchronized void secure() {
+    @Override
+    public synchronized void secure() {
         checkNotStopped();
         secured = true;
     }
 
-    void checkNotStopped() {
+    @Override
+    public void checkNotStopped() {
         if (stopped) {
             throw new CancellationException("The attempt has timed out, or its subscription has closed");
         }

@@ -181,7 +181,7 @@ public final class Buffer {
         inbox.shrink();
     }
 
-    boolean isLossy() {
+    public boolean isLossy() {
         return kind == Kind.DROPPING || kind == Kind.SLIDING;
     }
 

@@ -6,7 +6,9 @@ import io.domainbus.DomainEvent;
 import io.domainbus.ProcessedEventStore;
 import io.domainbus.core.support.Stages;
 import io.domainbus.spi.EventNames;
+import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
@@ -18,12 +20,18 @@ record Deduplication(ProcessedEventStore store, Setup setup, Threads threads, In
 
     @Override
     public @Nullable CompletionStage<?> call(Attempt attempt) throws Exception {
-        Supplier<Boolean> isDuplicate = () -> store.contains(setup.name(), attempt.event.eventId());
+        Supplier<Boolean> isDuplicate = () -> isMarked(attempt.event.eventId());
         if (setup.runsOnLoop() && store.mayBlock()) {
             return CompletableFuture.supplyAsync(isDuplicate, threads::runStore)
                     .thenComposeAsync(duplicate -> duplicate ? Stages.DONE : callOnLoop(attempt), threads::runHandler);
         }
         return isDuplicate.get() ? null : callAndRecord(attempt);
+    }
+
+    private boolean isMarked(UUID eventId) {
+        List<String> formerNames = setup.options().formerNames();
+        return store.contains(setup.name(), eventId)
+                || (!formerNames.isEmpty() && formerNames.stream().anyMatch(name -> store.contains(name, eventId)));
     }
 
     private CompletionStage<Void> callOnLoop(Attempt attempt) {

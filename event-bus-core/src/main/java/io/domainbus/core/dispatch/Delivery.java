@@ -4,8 +4,12 @@ import io.domainbus.DeadLetter;
 import io.domainbus.DomainEvent;
 import io.domainbus.Registration;
 import io.domainbus.core.support.EventContext;
+import io.domainbus.core.support.Settlement;
+import io.domainbus.spi.Envelope;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +56,13 @@ public final class Delivery {
     @Nullable
     Registration retryTimer;
 
+    /** Set if a durable source has a copy, and so can take it back at any time between attempts. */
+    @Nullable
+    Stored stored;
+
+    /** Whether it is in the subscription's counts. A stored event is not until it starts. */
+    boolean counted = true;
+
     private @Nullable DeadLetter letter;
 
     public Delivery(DomainEvent event, EventContext context, @Nullable Settlement settlement) {
@@ -60,8 +71,17 @@ public final class Delivery {
         this.settlement = settlement;
     }
 
-    static Delivery redriving(DeadLetter letter) {
-        Delivery delivery = new Delivery(letter.event(), EventContext.of(List.of(), letter.headers()), null);
+    /** The settlement ends when the event and its follow-ups have settled. */
+    public static Delivery of(Stored stored, Settlement finished) {
+        Envelope envelope = stored.envelope();
+        Delivery delivery =
+                new Delivery(envelope.event(), EventContext.of(List.of(), envelope.headers(), finished), null);
+        delivery.stored = stored;
+        return delivery;
+    }
+
+    static Delivery redriving(DeadLetter letter, @Nullable Settlement finished) {
+        Delivery delivery = new Delivery(letter.event(), EventContext.of(List.of(), letter.headers(), finished), null);
         delivery.progress = Progress.STARTED;
         delivery.letter = letter;
         return delivery;
@@ -80,9 +100,9 @@ public final class Delivery {
         return !(item instanceof Delivery delivery && delivery.progress == Progress.SETTLED);
     }
 
-    /** Returns whether an inbox item may be, or has been, taken back by its publisher, and so is read under the lock. */
-    static boolean canBeWithdrawn(Object item) {
-        return item instanceof Delivery delivery && (delivery.settlement != null || delivery == WITHDRAWN);
+    /** Returns whether somebody waits for an inbox item or has taken it back, so that it needs a lane and the lock. */
+    static boolean needsLane(Object item) {
+        return item instanceof Delivery delivery && (delivery.isAwaited() || delivery == WITHDRAWN);
     }
 
     /** Returns how many attempts a letter has had. */
@@ -96,6 +116,11 @@ public final class Delivery {
 
     public Map<String, String> headers() {
         return context.headers();
+    }
+
+    /** Returns it as its source has stored it, if it comes from one. */
+    public @Nullable Envelope envelope() {
+        return stored != null ? stored.envelope() : null;
     }
 
     /** Returns the letter that it redrives, if any. */
@@ -120,6 +145,31 @@ public final class Delivery {
     /** Returns whether it has failed for the last time. */
     public boolean isExhausted() {
         return failure != null && failure.nextAttempt() == null;
+    }
+
+    boolean isAwaited() {
+        return settlement != null || context.cause() != null;
+    }
+
+    /** Tells those who wait for it that it has settled. Not under the lock. */
+    void announceSettled() {
+        if (settlement != null) {
+            settlement.settleOne();
+        }
+        if (context.cause() != null) {
+            context.cause().settleOne();
+        }
+    }
+
+    /** Tells them that it never will. Not under the lock. */
+    void announceAbandoned(Supplier<RuntimeException> reason) {
+        Stream.of(settlement, context.cause())
+                .filter(each -> each != null && !each.done().isDone())
+                .forEach(each -> each.fail(reason.get()));
+    }
+
+    boolean isTakenBack() {
+        return stored != null && stored.isTakenBack();
     }
 
     void stopRetryTimer() {

@@ -28,17 +28,17 @@ public final class Diagnosis {
     private final Lanes lanes;
     private final Inbox inbox;
     private final Crew crew;
-    private final Letters letters;
+
     private final Instant now;
     private final long nanoTime;
 
-    Diagnosis(Setup setup, Guard guard, Lanes lanes, Inbox inbox, Crew crew, Letters letters) {
+    Diagnosis(Setup setup, Guard guard, Lanes lanes, Inbox inbox, Crew crew) {
         this.setup = setup;
         this.guard = guard;
         this.lanes = lanes;
         this.inbox = inbox;
         this.crew = crew;
-        this.letters = letters;
+
         now = setup.environment().now();
         nanoTime = setup.scheduler().nanoTime();
     }
@@ -48,9 +48,7 @@ public final class Diagnosis {
     }
 
     public Duration oldestPendingAge() {
-        return guard.read(() -> Stream.concat(
-                        lanes.all().stream().flatMap(lane -> Stream.ofNullable(lane.queue.peek())),
-                        inInbox().findFirst().stream())
+        return guard.read(() -> Stream.concat(lanes.firstDeliveries(), inInbox().findFirst().stream())
                 .map(item -> Duration.between(Delivery.eventOf(item).metadata().occurredAt(), now))
                 .filter(age -> !age.isNegative())
                 .max(Comparator.naturalOrder())
@@ -128,7 +126,7 @@ public final class Diagnosis {
         } else if (first != null && failure != null) {
             State state = first.isExhausted() ? State.AWAITING_DEAD_LETTER_QUEUE : State.BACKING_OFF;
             return first.isRedriven() ? null : of(lane, first, state, failure.at(), failure.nextAttempt());
-        } else if (hold != null && hold.first() != null && (hold.diedHere() || !letters.isForeign(lane.aggregateId))) {
+        } else if (hold != null && hold.first() != null) {
             Hold.First letter = hold.first();
             return new Stall(
                     letter.event(),

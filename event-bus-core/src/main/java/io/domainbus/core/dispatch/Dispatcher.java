@@ -7,6 +7,7 @@ import io.domainbus.DomainEvent;
 import io.domainbus.Registration;
 import io.domainbus.SubscriptionStats;
 import io.domainbus.core.support.EventContext;
+import io.domainbus.core.support.Settlement;
 import io.domainbus.support.Text;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -100,8 +101,8 @@ public final class Dispatcher {
         if (!setup.observers().isEmpty()) {
             setup.observers().tell(observer -> observer.onDropped(setup.name(), Delivery.eventOf(item)));
         }
-        if (item instanceof Delivery delivery && delivery.settlement != null) {
-            delivery.settlement.settleOne();
+        if (item instanceof Delivery delivery) {
+            delivery.announceSettled();
         }
     }
 
@@ -112,7 +113,7 @@ public final class Dispatcher {
 
     /** Returns whether an inline call for the aggregate could overtake one of its letters. */
     public boolean holds(String aggregateId) {
-        return guard.read(() -> suspensions > 0 || lanes.has(aggregateId));
+        return guard.read(() -> suspensions > 0 || lanes.mayHold(aggregateId));
     }
 
     /** Takes over an inline delivery that has failed, or that must wait behind one that has. */
@@ -120,6 +121,9 @@ public final class Dispatcher {
         Delivery delivery = new Delivery(event, context, settlement);
         delivery.failure = error != null ? retries.judge(event, 1, error) : null;
         settlement.expect(1);
+        if (context.cause() != null) {
+            context.cause().expect(1);
+        }
         settlement.onCancel(() -> guard.updateIfOpen(() -> lanes.withdraw(delivery)));
         guard.update(() -> {
             if (guard.isClosed()) {
@@ -145,7 +149,40 @@ public final class Dispatcher {
         return guard.read(() -> crew.attempts.open().stream().anyMatch(test));
     }
 
+    public List<Attempt> openAttempts(Predicate<Attempt> test) {
+        return guard.read(() -> crew.attempts.open().stream().filter(test).toList());
+    }
+
+    // For durable sources
+
+    /** Takes stored events, which need no room in the buffer. */
+    public void feed(List<Delivery> stored) {
+        guard.updateIfOpen(() -> lanes.feed(stored));
+    }
+
+    /** Lets go of the stored events that have been taken back. */
+    public void purge() {
+        guard.updateIfOpen(lanes::purge);
+    }
+
+    /** Returns whether it could make a further attempt, if it had an event of another aggregate. */
+    public boolean isStarved() {
+        return guard.read(() -> !lanes.hasWork()
+                && crew.attempts.open().size() < setup.options().concurrency());
+    }
+
+    public int backingOff() {
+        return guard.read(() -> (int) lanes.all().stream()
+                .filter(lane -> lane.state == LaneState.BACKING_OFF)
+                .count());
+    }
+
     // For the letters
+
+    /** Says which aggregates have letters in a durable queue. Called on the store thread. */
+    public void suspect(Suspects all) {
+        guard.updateIfOpen(() -> lanes.suspect(all));
+    }
 
     /** Has the aggregate's lane lent to the letters, before it starts anything new. */
     public void call(String aggregateId) {
@@ -175,7 +212,7 @@ public final class Dispatcher {
     }
 
     public Diagnosis diagnosis() {
-        return new Diagnosis(setup, guard, lanes, buffer.inbox, crew, requireNonNull(letters));
+        return new Diagnosis(setup, guard, lanes, buffer.inbox, crew);
     }
 
     /** Completes the sentence "It is …" with why the buffer is full. */
@@ -248,7 +285,7 @@ public final class Dispatcher {
     }
 
     private boolean isIdle() {
-        return guard.isClosed() || (lanes.tally.pending() == 0 && storeTasks == 0);
+        return guard.isClosed() || (lanes.tally.pending() + lanes.tally.uncounted == 0 && storeTasks == 0);
     }
 
     private void offerRoom() {
@@ -275,9 +312,8 @@ public final class Dispatcher {
     }
 
     private void abandon(Delivery delivery) {
-        Settlement settlement = delivery.settlement;
-        if (settlement != null && !settlement.done().isDone()) {
-            guard.afterwards(() -> settlement.fail(setup.closedException()));
+        if (delivery.isAwaited()) {
+            guard.afterwards(() -> delivery.announceAbandoned(setup::closedException));
         }
     }
 

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param blocked whether the lane must wait until it is called, instead of bringing its events to be parked
  * @param first the letter that the rest are parked behind, if any
  * @param letters how many letters the aggregate has
- * @param diedHere whether this instance stored the first
  * @param storeError what the dead-letter queue threw, if that is what blocks it
  * @param nextAttempt when that write is repeated, or else when the next automatic redrive is due
  */
@@ -22,9 +21,20 @@ public record Hold(
         boolean blocked,
         @Nullable First first,
         long letters,
-        boolean diedHere,
+
         @Nullable Throwable storeError,
         @Nullable Instant nextAttempt) {
+
+    /** A durable queue has letters of the aggregate. Only a lane with deliveries remembers so; see {@link Suspects}. */
+    public static final Hold IN_QUEUE = new Hold(false, null, 0, null, null);
+
+    /** As {@link #IN_QUEUE}, but the queue has yet to be asked. */
+    static final Hold SUSPECTED = new Hold(false, null, 0, null, null);
+
+    @SuppressWarnings("ReferenceEquality") // the two constants are equal to other holds
+    boolean keepsLane() {
+        return this != IN_QUEUE && this != SUSPECTED;
+    }
 
     /** What is remembered of a letter, kept small. */
     public record First(

@@ -9,6 +9,8 @@ import io.domainbus.core.support.EventContext;
 import io.domainbus.core.support.Handler;
 import io.domainbus.core.support.Observers;
 import io.domainbus.core.support.Stages;
+import io.domainbus.spi.EventNames;
+import io.domainbus.support.TimedAttempt;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -49,7 +51,8 @@ public final class Invoker {
         Optional<ProcessedEventStore> processed = setup.options().processedEvents();
         plain = processed.isEmpty() && setup.interceptors().isEmpty();
 
-        Step step = this::callHandler;
+        boolean blocks = setup.handler().kind() == Handler.Kind.BLOCKING;
+        Step step = blocks && setup.options().attemptTimeout().isPresent() ? this::callAsTimed : this::callHandler;
         for (int i = setup.interceptors().size() - 1; i >= 0; i--) {
             step = intercepted(setup.interceptors().get(i), step);
         }
@@ -74,7 +77,13 @@ public final class Invoker {
             throw new UndecodableEventException(undecodable);
         }
         if (attempt.isRedrive && !setup.handler().accepts().test(attempt.event.getClass())) {
-            return null; // it was stored while its type was unknown
+            setup.log()
+                    .unthrottled()
+                    .warn(
+                            "{} does not take {}, so its letter is removed",
+                            setup.log(),
+                            EventNames.describe(attempt.event));
+            return null;
         }
         return outermost.call(attempt);
     }
@@ -112,6 +121,16 @@ public final class Invoker {
             throw fatal;
         } else if (error != null) {
             throw error instanceof Exception exception ? exception : new ExecutionException(error);
+        }
+    }
+
+    /** Lets the stores see the attempt, so that it commits nothing once it has timed out. */
+    private @Nullable CompletionStage<?> callAsTimed(Attempt attempt) throws Exception {
+        TimedAttempt.CURRENT.set(attempt);
+        try {
+            return callHandler(attempt);
+        } finally {
+            TimedAttempt.CURRENT.remove();
         }
     }
 

@@ -39,7 +39,7 @@ enum LaneState {
         } else if (hold != null && hold.blocked()) {
             return BLOCKED;
         } else if (first == null) {
-            return hold != null ? PARKED : EMPTY;
+            return hold != null && hold.keepsLane() ? PARKED : EMPTY;
         } else if (first.isExhausted() || first.isRedriven()) {
             return STORING; // a letter is to be stored, or removed
         } else if (hold != null && first.letter() == null) {

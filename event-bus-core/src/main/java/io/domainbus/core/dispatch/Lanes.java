@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.domainbus.core.dispatch.Delivery.Progress;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -47,6 +48,11 @@ final class Lanes {
     /** It may also hold lanes that have left that state since. */
     private final Deque<Lane> ready = new ArrayDeque<>();
 
+    /** Stored events, in their source's order. They take turns with the inbox, and need no place in the buffer. */
+    private final Deque<Delivery> fed = new ArrayDeque<>(0);
+
+    private Suspects suspects = new Suspects();
+    private boolean inboxsTurn;
     private long opened;
 
     Lanes(Guard guard, Buffer buffer, Outlet outlet) {
@@ -59,8 +65,15 @@ final class Lanes {
 
     private void advance(Lane lane) {
         if (!lane.state.isBusy()) {
-            enter(lane, LaneState.next(lane));
+            moveOn(lane);
         }
+    }
+
+    private void moveOn(Lane lane) {
+        while (!lane.queue.isEmpty() && lane.queue.element().isTakenBack()) {
+            giveBack(lane, lane.queue.remove());
+        }
+        enter(lane, LaneState.next(lane));
     }
 
     private void enter(Lane lane, LaneState state) {
@@ -94,6 +107,12 @@ final class Lanes {
                 enter(lane, LaneState.STORING);
                 continue;
             }
+            if (!mayStart(delivery)) {
+                lane.state = LaneState.RUNNING; // it has left the line
+                giveBack(lane, lane.queue.remove());
+                moveOn(lane);
+                continue;
+            }
             tally.retries += delivery.attempts > 0 ? 1 : 0;
             enter(lane, LaneState.RUNNING);
             delivery.attempts++;
@@ -104,14 +123,28 @@ final class Lanes {
         return null;
     }
 
+    /** Asks a stored event's source, and counts the event if this is its first turn. */
+    private boolean mayStart(Delivery delivery) {
+        if (delivery.stored != null && !delivery.stored.start()) {
+            return false;
+        }
+        if (!delivery.counted) {
+            delivery.counted = true;
+            tally.uncounted--;
+            tally.acceptedDirectly++;
+        }
+        return true;
+    }
+
     /** Takes an item to its lane. Returns the lane if the item can start, which spares it the line. */
     private @Nullable Lane pullToLane() {
-        Delivery delivery = pull();
+        inboxsTurn = fed.isEmpty() || (!inboxsTurn && buffer.inbox.hasItems());
+        Delivery delivery = inboxsTurn ? pull() : fed.remove();
         if (delivery == null) {
             return null;
         }
         Lane lane = enqueue(delivery);
-        if (lane.state == LaneState.EMPTY) {
+        if (lane.state == LaneState.EMPTY && lane.hold == null) {
             lane.state = LaneState.READY;
             return lane;
         }
@@ -142,7 +175,57 @@ final class Lanes {
 
     private Lane open(String aggregateId) {
         opened++;
-        return byAggregate.computeIfAbsent(aggregateId, Lane::new);
+        Lane lane = byAggregate.computeIfAbsent(aggregateId, Lane::new);
+        if (lane.state == LaneState.EMPTY) {
+            suspect(lane);
+        }
+        return lane;
+    }
+
+    private void suspect(Lane lane) {
+        if (lane.hold == null && suspects.mayInclude(lane.aggregateId)) {
+            lane.hold = Hold.SUSPECTED;
+        }
+    }
+
+    /** Hears which aggregates have letters in a durable queue. */
+    void suspect(Suspects all) {
+        suspects = all;
+        for (Lane lane : List.copyOf(all())) {
+            suspect(lane);
+            advance(lane);
+        }
+    }
+
+    void feed(List<Delivery> stored) {
+        stored.forEach(delivery -> delivery.counted = false);
+        tally.uncounted += stored.size();
+        fed.addAll(stored);
+    }
+
+    /** Lets go of the stored events that their source has taken back, except for those that are in other hands. */
+    void purge() {
+        int before = fed.size();
+        fed.removeIf(Delivery::isTakenBack);
+        tally.uncounted -= before - fed.size();
+        for (Lane lane : List.copyOf(all())) {
+            List<Delivery> gone = new ArrayList<>();
+            lane.queue.removeIf(each -> each.progress == Progress.WAITING && each.isTakenBack() && gone.add(each));
+            gone.forEach(each -> giveBack(lane, each));
+            advance(lane);
+        }
+    }
+
+    private void giveBack(Lane lane, Delivery delivery) {
+        delivery.progress = Progress.SETTLED;
+        delivery.stopRetryTimer();
+        places.leave(lane, delivery);
+        if (delivery.counted) {
+            tally.dropped++;
+        } else {
+            tally.uncounted--;
+        }
+        requireNonNull(delivery.stored).givenBack();
     }
 
     /** Takes the first item of the inbox, at which a run has failed. A redrive may have opened its lane meanwhile. */
@@ -174,12 +257,12 @@ final class Lanes {
             lane.stuck = false;
             handled(lane, delivery);
         }
-        enter(lane, LaneState.next(lane));
+        moveOn(lane);
     }
 
     void failed(Lane lane, Failure failure) {
         fail(lane, lane.queue.element(), failure);
-        enter(lane, LaneState.next(lane));
+        moveOn(lane);
     }
 
     private void fail(Lane lane, Delivery delivery, Failure failure) {
@@ -210,13 +293,16 @@ final class Lanes {
         lane.hold = hold;
         if (hold != null) {
             places.stuck(lane);
+            if (!hold.keepsLane()) {
+                suspects.add(lane.aggregateId);
+            }
         }
-        enter(lane, LaneState.next(lane));
+        moveOn(lane);
     }
 
     void claimFirst(Lane lane) {
         Delivery first = lane.queue.peek();
-        if (first != null && first.progress == Progress.WAITING) {
+        if (first != null && first.progress == Progress.WAITING && mayStart(first)) {
             first.progress = Progress.STARTED;
             places.started(lane, first);
         }
@@ -242,8 +328,8 @@ final class Lanes {
         delivery.progress = Progress.SETTLED;
         delivery.stopRetryTimer();
         places.leave(lane, delivery);
-        if (delivery.settlement != null) {
-            guard.afterwards(delivery.settlement::settleOne);
+        if (delivery.isAwaited()) {
+            guard.afterwards(delivery::announceSettled);
         }
     }
 
@@ -304,8 +390,10 @@ final class Lanes {
         Stream<Object> inInbox = buffer.inbox.itemsFrom(tally.freeze()).filter(Delivery::isPending);
         List<Delivery> pending = Stream.concat(
                         all().stream().flatMap(lane -> lane.queue.stream()), inInbox.map(Delivery::of))
+                .filter(delivery -> delivery.counted)
                 .toList();
         pending.forEach(Delivery::stopRetryTimer);
+        fed.clear();
         byAggregate.clear();
         ready.clear();
         return pending;
@@ -319,11 +407,22 @@ final class Lanes {
     }
 
     boolean hasReady() {
-        return !ready.isEmpty();
+        return !ready.isEmpty() || !fed.isEmpty();
     }
 
-    boolean has(String aggregateId) {
-        return byAggregate.containsKey(aggregateId);
+    /** Returns false if an event of the aggregate has nothing to wait for. */
+    boolean mayHold(String aggregateId) {
+        return byAggregate.containsKey(aggregateId) || suspects.mayInclude(aggregateId);
+    }
+
+    boolean holdsNothing() {
+        return byAggregate.isEmpty() && suspects.isEmpty();
+    }
+
+    /** Returns the first of each lane, and of the stored events that have none yet. */
+    Stream<Delivery> firstDeliveries() {
+        return Stream.concat(all().stream().map(lane -> lane.queue), Stream.of(fed))
+                .flatMap(queue -> Stream.ofNullable(queue.peek()));
     }
 
     Optional<Lane> find(String aggregateId) {

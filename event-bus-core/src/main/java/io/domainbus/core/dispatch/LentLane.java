@@ -2,6 +2,7 @@ package io.domainbus.core.dispatch;
 
 import io.domainbus.DeadLetter;
 import io.domainbus.core.dispatch.Delivery.Progress;
+import io.domainbus.core.support.Settlement;
 import org.jspecify.annotations.Nullable;
 
 /** A lane while the {@link Letters} have it. Each method takes the subscription's lock, and does nothing once closed. */
@@ -36,7 +37,11 @@ public final class LentLane {
 
     /** Settles a delivery that the dead-letter queue now has. */
     public void stored(Delivery delivery) {
-        guard.updateIfOpen(() -> lanes.deadLettered(lane, delivery));
+        guard.updateIfOpen(() -> {
+            if (delivery.progress != Progress.SETTLED) { // else its source has taken it back
+                lanes.deadLettered(lane, delivery);
+            }
+        });
     }
 
     /** Settles a redriven letter that has left the queue. */
@@ -44,8 +49,13 @@ public final class LentLane {
         guard.updateIfOpen(() -> lanes.handled(lane, letter));
     }
 
-    /** Puts a letter first, to run once the lane is given back. */
-    public void redrive(DeadLetter letter) {
-        guard.updateIfOpen(() -> lanes.putFirst(lane, Delivery.redriving(letter)));
+    /** Puts a letter first, to run once the lane is given back. The settlement, if any, waits for it and its follow-ups. */
+    public void redrive(DeadLetter letter, @Nullable Settlement finished) {
+        guard.updateIfOpen(() -> lanes.putFirst(lane, Delivery.redriving(letter, finished)));
+    }
+
+    /** Returns what held it up when it was lent. */
+    public @Nullable Hold hold() {
+        return guard.read(() -> lane.hold);
     }
 }

@@ -15,7 +15,4 @@ public interface Letters {
 
     /** Returns whether this instance may still run the aggregate's letters. It must not block. */
     boolean mayRedrive(String aggregateId);
-
-    /** Returns whether the aggregate's letters are another instance's to look after. It must not block. */
-    boolean isForeign(String aggregateId);
 }

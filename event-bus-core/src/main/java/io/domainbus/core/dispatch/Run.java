@@ -57,8 +57,8 @@ final class Run {
             return false;
         }
         from = inbox.head();
-        until = lanes.all().isEmpty() ? from + LONGEST : firstWithLane();
-        if (until == from || Delivery.canBeWithdrawn(inbox.get(from))) {
+        until = lanes.holdsNothing() ? from + LONGEST : firstWithLane();
+        if (until == from || Delivery.needsLane(inbox.get(from))) {
             return false;
         }
         if (stopped) {
@@ -74,8 +74,7 @@ final class Run {
         long end = Math.min(inbox.tail(), from + LONGEST_BESIDE_LANES);
         for (long position = from; position < end; position++) {
             Object item = inbox.get(position);
-            if (Delivery.canBeWithdrawn(item)
-                    || lanes.has(Delivery.eventOf(item).aggregateId())) {
+            if (Delivery.needsLane(item) || lanes.mayHold(Delivery.eventOf(item).aggregateId())) {
                 return position;
             }
         }
@@ -97,7 +96,7 @@ final class Run {
             try {
                 if (!(item instanceof Delivery delivery)) {
                     bare.handle((DomainEvent) item);
-                } else if (Delivery.canBeWithdrawn(delivery)) {
+                } else if (Delivery.needsLane(delivery)) {
                     return null;
                 } else {
                     invoker.invoke(delivery.event, delivery.context);
@@ -140,8 +139,7 @@ final class Run {
     /** Returns the inbox position of the event that it is in, or -1 if it is in none. */
     long position() {
         long head = inbox.head();
-        boolean isIn =
-                thread != null && head < Math.min(until, inbox.tail()) && !Delivery.canBeWithdrawn(inbox.get(head));
+        boolean isIn = thread != null && head < Math.min(until, inbox.tail()) && !Delivery.needsLane(inbox.get(head));
         return isIn ? head : -1;
     }
 }

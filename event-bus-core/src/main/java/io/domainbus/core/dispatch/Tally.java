@@ -4,7 +4,7 @@ import io.domainbus.SubscriptionStats;
 
 /** A subscription's counts, most of which the buffer keeps anyway. Guarded by the subscription's lock. */
 final class Tally {
-    /** Redriven letters and deliveries taken over from inline calls, which do not pass the inbox. */
+    /** Stored events, redriven letters and deliveries taken over from inline calls, which do not pass the inbox. */
     long acceptedDirectly;
 
     /** Those that a run has handled are not among them. */
@@ -13,6 +13,9 @@ final class Tally {
     long dropped;
     long deadLettered;
     long retries;
+
+    /** Stored events that have not started, and so are in no other count. */
+    long uncounted;
 
     private final Buffer buffer;
     private long ranAtClose = -1;

@@ -114,6 +114,13 @@ public final class Admission implements Buffer.Listener {
         });
     }
 
+    /** Appends stored events to a dropping or sliding buffer, whose policy holds for them too. */
+    public void append(Dispatcher target, List<Delivery> stored) {
+        Part part = new Part(target, stored.toArray(), stored.size());
+        locked(part::append);
+        announcer.appended(part, 1);
+    }
+
     /** Refuses a call if it is still waiting. The reason is given what it waits for. */
     void refuse(Publication call, Function<Obstacle, RuntimeException> reason) {
         locked(() -> waiters.refuse(call, reason));
@@ -202,13 +209,6 @@ public final class Admission implements Buffer.Listener {
             return !waiters.isEmpty();
         } finally {
             lock.unlock();
-        }
-    }
-
-    /** Refuses a durable source while no subscription receives events. */
-    public void requireSubscription() {
-        if (routes.isEmpty()) {
-            throw noSubscription();
         }
     }
 

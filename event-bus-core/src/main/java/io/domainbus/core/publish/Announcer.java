@@ -77,10 +77,14 @@ final class Announcer {
             Arrays.stream(call.events).forEach(this::published);
         }
         for (Part part : call.parts) {
-            part.reportDropped();
-            appendedTo(part.target, call.parts.size());
+            appended(part, call.parts.size());
         }
         call.unrouted.forEach(event -> observers.tell(observer -> observer.onUnrouted(event)));
+    }
+
+    void appended(Part part, int targets) {
+        part.reportDropped();
+        appendedTo(part.target, targets);
     }
 
     private void appendedTo(Dispatcher target, int targets) {

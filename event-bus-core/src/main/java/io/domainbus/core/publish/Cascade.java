@@ -3,7 +3,7 @@ package io.domainbus.core.publish;
 import io.domainbus.CascadeLimitException;
 import io.domainbus.DomainEvent;
 import io.domainbus.InlineHandlerException;
-import io.domainbus.core.dispatch.Settlement;
+import io.domainbus.core.support.Settlement;
 import io.domainbus.core.support.Stages;
 import io.domainbus.spi.EventNames;
 import io.domainbus.support.Failures;

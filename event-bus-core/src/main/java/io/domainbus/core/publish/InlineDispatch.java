@@ -1,7 +1,7 @@
 package io.domainbus.core.publish;
 
 import io.domainbus.DomainEvent;
-import io.domainbus.core.dispatch.Settlement;
+import io.domainbus.core.support.Settlement;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;

@@ -76,6 +76,11 @@ final class Origins {
         }
     }
 
+    /** Returns whether outsiders have been seen to publish the event's type. */
+    boolean isOutsideType(DomainEvent event) {
+        return outsideTypes.contains(event.getClass());
+    }
+
     /** Hears that the calling thread publishes from outside, or has been made to wait as if it did. */
     void learnOutsideThread() {
         outsideThread.set(true);

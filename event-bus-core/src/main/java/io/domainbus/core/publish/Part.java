@@ -4,8 +4,8 @@ import io.domainbus.DomainEvent;
 import io.domainbus.core.dispatch.Buffer;
 import io.domainbus.core.dispatch.Delivery;
 import io.domainbus.core.dispatch.Dispatcher;
-import io.domainbus.core.dispatch.Settlement;
 import io.domainbus.core.support.EventContext;
+import io.domainbus.core.support.Settlement;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

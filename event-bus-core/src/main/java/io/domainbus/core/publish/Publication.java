@@ -3,8 +3,8 @@ package io.domainbus.core.publish;
 import io.domainbus.DomainEvent;
 import io.domainbus.InlineHandlerException;
 import io.domainbus.core.dispatch.Dispatcher;
-import io.domainbus.core.dispatch.Settlement;
 import io.domainbus.core.support.EventContext;
+import io.domainbus.core.support.Settlement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -138,6 +138,9 @@ final class Publication {
         for (Part part : parts) {
             if (settlement != null) {
                 settlement.expect(part.size);
+            }
+            if (context.cause() != null) {
+                context.cause().expect(part.size);
             }
             part.append();
         }

@@ -3,12 +3,12 @@ package io.domainbus.core.publish;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBusException;
 import io.domainbus.UndecodableEvent;
-import io.domainbus.core.dispatch.Settlement;
 import io.domainbus.core.dispatch.SharedThreads;
 import io.domainbus.core.support.Environment;
 import io.domainbus.core.support.EventContext;
 import io.domainbus.core.support.Propagation;
 import io.domainbus.core.support.Replies;
+import io.domainbus.core.support.Settlement;
 import io.domainbus.core.support.Stages;
 import io.domainbus.support.Checks;
 import java.time.Duration;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Publisher {
     private final Replies replies;
-    private final Propagation propagation;
+    private final Causes causes;
     private final Admission admission;
     private final Announcer announcer;
     private final Origins origins;
@@ -30,11 +30,12 @@ public final class Publisher {
     private final Waiting waiting;
 
     public Publisher(Environment environment, SharedThreads threads, Propagation propagation, Duration timeout) {
-        this.propagation = propagation;
+
         replies = environment.replies();
         announcer = new Announcer(environment);
         admission = new Admission(announcer);
         origins = new Origins(environment.scheduler(), threads, admission::routes, () -> !admission.isOpen());
+        causes = new Causes(propagation, origins, admission::routes);
         inline = new InlineDispatch(admission::routes);
         waiting = new Waiting(environment, admission, origins, timeout);
     }
@@ -82,7 +83,7 @@ public final class Publisher {
         }
     }
 
-    /** A feed's call fails on a bus with no subscription, since its source would take that for delivery. */
+    /** A relay's call fails on a bus with no subscription, since its source would take that for delivery. */
     public CompletionStage<Void> publishAndSettle(List<? extends DomainEvent> list, boolean fromFeed) {
         DomainEvent[] events = checked(list, true);
         Settlement settlement = new Settlement();
@@ -94,6 +95,11 @@ public final class Publisher {
         } catch (EventBusException refusal) {
             return waiting.refused(refusal, events);
         }
+    }
+
+    /** Tells the observers and the log of an event that a durable source has brought. */
+    public void announce(DomainEvent event) {
+        announcer.published(event);
     }
 
     /** Refuses every further call, and lets go of the threads. */
@@ -114,7 +120,7 @@ public final class Publisher {
             if (route.inline.length > 0) {
                 Cascade cascade = inline.run(caller, route, event);
                 if (cascade != null) {
-                    return withFollowUps(new Publication(propagation.capture(), null, false, event), cascade);
+                    return withFollowUps(new Publication(causes.capture(event), null, false, event), cascade);
                 }
                 if (route.queued.length == 0) {
                     announcer.published(event);
@@ -123,8 +129,9 @@ public final class Publisher {
             }
         }
         origins.learnFrom(routes, event);
-        EventContext context = propagation.capture();
+        EventContext context = causes.capture(event);
         if (!route.isEmpty()
+                && context.cause() == null
                 && (admission.offer(routes, route, event, context)
                         || (waiting.spinForRoom(route, patience) && admission.offer(routes, route, event, context)))) {
             return null;
@@ -143,7 +150,7 @@ public final class Publisher {
         for (int i = 0; i < events.length && !fromFeed && routes.async.length > 0; i++) {
             origins.learnFrom(routes, events[i]);
         }
-        Publication call = new Publication(propagation.capture(), settlement, fromFeed, events);
+        Publication call = new Publication(causes.capture(events), settlement, fromFeed, events);
         if (caller == null) {
             return call;
         }

@@ -50,6 +50,10 @@ final class Routes {
         return new Routes(targets.stream(), Stream.of(async).filter(each -> each != target.dispatcher), mayBeInline);
     }
 
+    Stream<Dispatcher> dispatchers() {
+        return targets.stream().map(target -> target.dispatcher);
+    }
+
     boolean isEmpty() {
         return targets.isEmpty();
     }

@@ -7,8 +7,8 @@ import io.domainbus.InlineHandlerException;
 import io.domainbus.Registration;
 import io.domainbus.core.dispatch.Buffer;
 import io.domainbus.core.dispatch.Dispatcher;
-import io.domainbus.core.dispatch.Settlement;
 import io.domainbus.core.support.Environment;
+import io.domainbus.core.support.Settlement;
 import io.domainbus.core.support.Spin;
 import io.domainbus.core.support.Stages;
 import io.domainbus.spi.EventNames;
@@ -99,6 +99,11 @@ final class Waiting {
     }
 
     private void submit(Publication call, Patience patience) {
+        Settlement cause = call.context.cause();
+        if (cause != null) {
+            cause.expect(1);
+            Stages.whenDone(call.decided, never -> cause.settleOne());
+        }
         admission.submit(call, origins.of(call), patience);
         if (!call.decided.isDone() && origins.of(call).handler() == null) {
             origins.learnOutsideThread();

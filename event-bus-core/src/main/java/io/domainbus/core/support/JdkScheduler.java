@@ -28,14 +28,24 @@ public final class JdkScheduler extends RealTimeScheduler {
             .toList();
     private final AtomicInteger loopsTaken = new AtomicInteger();
 
-    public JdkScheduler() {
+    private final boolean daemons;
+
+    /** Unless its threads are daemons, it keeps the JVM alive until it is closed. */
+    public JdkScheduler(boolean daemons) {
+        this.daemons = daemons;
         timers.setRemoveOnCancelPolicy(true);
         timers.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-        timers.prestartCoreThread(); // keeps the JVM alive
+        timers.prestartCoreThread();
+    }
+
+    private Thread newThread(String name, Runnable task) {
+        Thread thread = threads.newThread(name, task);
+        thread.setDaemon(daemons);
+        return thread;
     }
 
     private ThreadFactory loopThread(String name) {
-        return loop -> threads.newThread("domainbus-" + name, () -> {
+        return loop -> newThread("domainbus-" + name, () -> {
             onLoop.set(true);
             loop.run();
         });
@@ -66,9 +76,7 @@ public final class JdkScheduler extends RealTimeScheduler {
     protected Workers threads(String name, int size) {
         AtomicInteger numbers = new AtomicInteger();
         return workers(
-                task -> threads.newThread(name + "-" + numbers.getAndIncrement(), task)
-                        .start(),
-                () -> {});
+                task -> newThread(name + "-" + numbers.getAndIncrement(), task).start(), () -> {});
     }
 
     @Override

@@ -3,14 +3,10 @@ package io.domainbus.core.support;
 import io.domainbus.ContextPropagator;
 import io.domainbus.ContextPropagator.Captured;
 import io.domainbus.HeaderPropagator;
-import io.domainbus.support.Checks;
-import io.domainbus.support.Text;
+import io.domainbus.spi.HeaderCapture;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
@@ -18,18 +14,29 @@ import org.slf4j.MDC;
 /** Captures a publisher's context, and restores it around a handler. */
 public final class Propagation {
     private final ContextPropagator[] contexts;
-    private final HeaderPropagator[] headers;
+    private final List<HeaderPropagator> headers;
+    private final boolean tracksCauses;
 
-    public Propagation(List<ContextPropagator> contexts, List<HeaderPropagator> headers) {
+    @SuppressWarnings("ThreadLocalUsage") // a handler of one bus is an outsider to another
+    private final ThreadLocal<@Nullable Settlement> causes = new ThreadLocal<>();
+
+    public Propagation(List<ContextPropagator> contexts, List<HeaderPropagator> headers, boolean tracksCauses) {
         this.contexts = contexts.toArray(ContextPropagator[]::new);
-        this.headers = headers.toArray(HeaderPropagator[]::new);
+        this.headers = List.copyOf(headers);
+        this.tracksCauses = tracksCauses;
+    }
+
+    /** Returns whether the bus can have stored events, whose follow-ups must be waited for. */
+    public boolean tracksCauses() {
+        return tracksCauses;
     }
 
     public EventContext capture() {
         Map<String, String> mdc = MDC.getCopyOfContextMap();
         boolean hasMdc = mdc != null && !mdc.isEmpty();
-        return hasMdc || contexts.length + headers.length > 0
-                ? EventContext.of(captureScopes(hasMdc ? mdc : null), captureHeaders())
+        Settlement cause = tracksCauses ? causes.get() : null;
+        return hasMdc || cause != null || contexts.length > 0 || !headers.isEmpty()
+                ? EventContext.of(captureScopes(hasMdc ? mdc : null), HeaderCapture.of(headers), cause)
                 : EventContext.NONE;
     }
 
@@ -50,42 +57,29 @@ public final class Propagation {
         return scopes;
     }
 
-    private Map<String, String> captureHeaders() {
-        if (headers.length == 0) {
-            return Map.of();
-        }
-        Map<String, String> captured = new HashMap<>();
-        for (HeaderPropagator propagator : headers) {
-            propagator.capture(captured);
-        }
-        captured.values().removeIf(Objects::isNull);
-        long size = 0;
-        for (Map.Entry<String, String> header : captured.entrySet()) {
-            size += Checks.notBlank(header.getKey(), "A header's name").length();
-            size += header.getValue().length();
-        }
-        if (size > HeaderPropagator.SIZE_LIMIT) {
-            throw new IllegalArgumentException("The headers %s have %d characters, and the limit is %d"
-                    .formatted(Text.line(new TreeSet<>(captured.keySet())), size, HeaderPropagator.SIZE_LIMIT));
-        }
-        return Map.copyOf(captured);
-    }
-
     /** Makes the call with the context in place. */
     public <T extends @Nullable Object> T within(EventContext context, Callable<T> call) throws Exception {
-        return within(context, 0, call);
+        if (context.cause() == null) {
+            return within(context, 0, call);
+        }
+        causes.set(context.cause());
+        try {
+            return within(context, 0, call);
+        } finally {
+            causes.set(null);
+        }
     }
 
     /** Enters the scopes from this one on, then the headers. */
     @SuppressWarnings("try") // a scope is only there to be closed
     private <T extends @Nullable Object> T within(EventContext context, int next, Callable<T> call) throws Exception {
         int scopes = context.scopes().size();
-        if (next == scopes + (context.headers().isEmpty() ? 0 : headers.length)) {
+        if (next == scopes + (context.headers().isEmpty() ? 0 : headers.size())) {
             return call.call();
         }
         try (AutoCloseable scope = next < scopes
                 ? context.scopes().get(next).restore()
-                : headers[next - scopes].restore(context.headers())) {
+                : headers.get(next - scopes).restore(context.headers())) {
             return within(context, next + 1, call);
         }
     }

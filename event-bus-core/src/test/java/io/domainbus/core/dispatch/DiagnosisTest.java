@@ -3,31 +3,31 @@ package io.domainbus.core.dispatch;
 import static io.domainbus.BufferPolicy.bounded;
 import static io.domainbus.SubscriptionOptions.named;
 import static io.domainbus.contract.Events.event;
-import static io.domainbus.contract.Events.label;
 import static io.domainbus.contract.OrderEvent.paid;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.domainbus.DeadLetter;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventMetadata;
 import io.domainbus.RetryPolicy;
 import io.domainbus.StalledAggregate;
 import io.domainbus.Subscription;
+import io.domainbus.contract.FlakyQueue;
 import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Placed;
 import io.domainbus.contract.Probe;
-import io.domainbus.contract.SharedQueue;
 import io.domainbus.core.OnSteppedTime;
-import io.domainbus.spi.Feed;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 
 class DiagnosisTest extends OnSteppedTime {
-    private final SharedQueue queue = new SharedQueue();
+    private final FlakyQueue queue = new FlakyQueue();
     private final EventBus bus = busWith(queue);
 
     @Test
@@ -41,6 +41,7 @@ class DiagnosisTest extends OnSteppedTime {
 
     @Test
     void aRefusalSaysThatTheLettersCannotBeRead() {
+        queue.add(new DeadLetter("mail", event("z1"), Optional.empty(), Instant.EPOCH, 0));
         queue.failWhen("backlogs"::equals);
         mail(probe);
         send(bus, "a1");
@@ -76,20 +77,6 @@ class DiagnosisTest extends OnSteppedTime {
             assertThat(stall.since()).isEqualTo(started);
             assertThat(stall.waiting()).isEqualTo(1);
         });
-    }
-
-    @Test
-    void anInstanceDoesNotListTheLettersOfAnAggregateThatItDoesNotOwn() {
-        Subscription mail = mail(probe.fail("a1", "b1"));
-        send(bus, "a1", "b1");
-        EventBus other = busWith(queue);
-        Subscription others = other.subscribeAsync(Placed.class, named("mail"), probe::handleAsync);
-
-        Feed.into(other).own("b"::equals);
-        rest();
-
-        assertThat(mail.stalled(10)).hasSize(2);
-        assertThat(others.stalled(10)).map(stall -> label(stall.event())).containsExactly("b1");
     }
 
     @Test

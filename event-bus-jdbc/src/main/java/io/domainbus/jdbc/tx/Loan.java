@@ -1,0 +1,104 @@
+package io.domainbus.jdbc.tx;
+
+import io.domainbus.Registration;
+import io.domainbus.jdbc.dialect.SqlDialect;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A borrowed connection. Closing rolls back what was not committed, and never fails work that was. */
+final class Loan implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(Loan.class);
+
+    private final Connection connection;
+    private final SqlDialect dialect;
+    private final Sql sql;
+    private boolean flippedAutoCommit;
+    private int formerTimeout = -1;
+    private boolean uncommitted;
+
+    Loan(Connection connection, UnaryOperator<String> expand, SqlDialect dialect) {
+        this.connection = connection;
+        this.dialect = dialect;
+        sql = new Sql(connection, expand, this::limitSilence);
+    }
+
+    Sql forSingleStatements() throws SQLException {
+        limitSilence(Database.BRIEF);
+        setAutoCommit(true);
+        return sql;
+    }
+
+    Sql begin(Turnstile turnstile, Duration silence) throws SQLException {
+        limitSilence(Database.BRIEF);
+        uncommitted = true;
+        Registration entered = turnstile.enter();
+        try (entered) {
+            setAutoCommit(false);
+            if (dialect.has("begin")) {
+                sql.script("{begin}");
+            }
+        }
+        limitSilence(silence);
+        return sql;
+    }
+
+    void commit() throws SQLException {
+        limitSilence(Database.BRIEF);
+        if (dialect.has("checkedCommit")) {
+            try (PreparedStatement checked = sql.prepare("{checkedCommit}")) {
+                checked.execute();
+            }
+        }
+        if (dialect.has("commit")) {
+            sql.script("{commit}");
+        } else {
+            connection.commit();
+        }
+        uncommitted = false;
+    }
+
+    private void rollback() throws SQLException {
+        limitSilence(Database.BRIEF);
+        if (dialect.has("rollback")) {
+            sql.script("{rollback}");
+        } else {
+            connection.rollback();
+        }
+    }
+
+    private void limitSilence(Duration limit) throws SQLException {
+        formerTimeout = formerTimeout < 0 ? connection.getNetworkTimeout() : formerTimeout;
+        if (formerTimeout == 0) {
+            connection.setNetworkTimeout(Runnable::run, (int) Math.min(Integer.MAX_VALUE, limit.toMillis()));
+        }
+    }
+
+    private void setAutoCommit(boolean wanted) throws SQLException {
+        if (connection.getAutoCommit() != wanted) {
+            flippedAutoCommit = true;
+            connection.setAutoCommit(wanted);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (connection) {
+            if (uncommitted) {
+                rollback();
+            }
+            if (flippedAutoCommit) {
+                connection.setAutoCommit(!connection.getAutoCommit());
+            }
+            if (formerTimeout == 0) {
+                connection.setNetworkTimeout(Runnable::run, 0);
+            }
+        } catch (SQLException broken) {
+            log.debug("A connection broke before it was given back", broken);
+        }
+    }
+}
