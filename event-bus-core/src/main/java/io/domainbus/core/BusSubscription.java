@@ -80,9 +80,9 @@ final class BusSubscription implements Subscription {
     }
 
     /** Lets a drain end: the events and letters that are stored stay where they are, unless they have started. */
-    CompletableFuture<Void> startNothingStored() {
+    void startNothingStored() {
         letters.stopHealing();
-        return intake.leave();
+        var unused = intake.leave();
     }
 
     @Override
@@ -148,12 +148,13 @@ final class BusSubscription implements Subscription {
 
     private CompletableFuture<Void> drain() {
         admission.detach(target);
-        return Stages.allOf(List.of(startNothingStored(), dispatcher.whenIdle()));
+        letters.stopHealing();
+        return Stages.allOf(List.of(intake.leave(), dispatcher.whenIdle()));
     }
 
     private CompletableFuture<ShutdownReport> end() {
         admission.detach(target);
-        CompletableFuture<Void> left = startNothingStored();
+        CompletableFuture<Void> left = intake.leave();
         List<Delivery> pending = dispatcher.close();
         intake.close();
         letters.close();

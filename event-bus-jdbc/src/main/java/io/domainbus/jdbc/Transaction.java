@@ -17,9 +17,9 @@ final class Transaction implements Tx {
     private boolean published;
     private volatile boolean ended;
 
-    private Transaction(Sql sql, Sql unguarded, Outbox outbox) {
+    private Transaction(Sql guarded, Sql unguarded, Outbox outbox) {
         this.unguarded = unguarded;
-        this.sql = sql;
+        this.sql = guarded;
         this.outbox = outbox;
     }
 

@@ -94,14 +94,15 @@ final class Redriving {
             return false;
         }
         Redrive redrive = requireNonNull(errand.redrive);
-        if (first.isRedriven() && redrive.finished == null) {
+        Settlement finished = redrive.finished;
+        if (first.isRedriven() && finished == null) {
             remove(backlog, redrive, letter);
             lane.removed(first);
-        } else if (first.isRedriven()) {
+        } else if (first.isRedriven() && finished != null) {
             redrive.handled = letter;
             lane.removed(first);
-            if (!redrive.finished.done().isDone()) {
-                Stages.whenDone(redrive.finished.done(), error -> desk.call(backlog.aggregateId));
+            if (!finished.done().isDone()) {
+                Stages.whenDone(finished.done(), error -> desk.call(backlog.aggregateId));
             }
         } else if (first.isExhausted() && !errand.discards(letter)) {
             storing.putBack(backlog, lane, first, true);

@@ -24,6 +24,6 @@ public final class Suspects {
     }
 
     private static int hash(String aggregateId) {
-        return aggregateId.hashCode() * 0x9E3779B9 >>> (Integer.SIZE - BITS);
+        return (aggregateId.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - BITS);
     }
 }

@@ -75,8 +75,9 @@ final class Ledger {
                 break;
             }
             Line line = lineOf(event);
-            boolean isBehind = line != null && line.rest != null;
-            if (isBehind ? line.filling && event.position() > line.scanned : event.position() > read) {
+            if ((line != null && line.rest != null)
+                    ? line.filling && event.position() > line.scanned
+                    : event.position() > read) {
                 place(event, verdicts.get(i), taken);
             }
             read = Math.max(read, event.position());

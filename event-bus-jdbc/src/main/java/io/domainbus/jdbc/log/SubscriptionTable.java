@@ -66,7 +66,9 @@ public final class SubscriptionTable {
                     FROM {prefix}head WHERE NOT EXISTS (SELECT 1 FROM {prefix}subscriptions WHERE name_key = ?)
                     """, StoredText.key(name), name, after, after, after, newTenure(), StoredText.key(name)));
         } catch (EventBusException failure) {
-            find(name).orElseThrow(() -> failure);
+            if (find(name).isEmpty()) {
+                throw failure;
+            }
         }
     }
 

@@ -61,7 +61,7 @@ final class Housekeeping {
         drains.add(drained);
         feeder.look();
         loop.wake();
-        return drained.thenApplyAsync(done -> done); // a continuation must not hold up this thread
+        return drained.thenApplyAsync(done -> null); // a continuation must not hold up this thread
     }
 
     void stop() {

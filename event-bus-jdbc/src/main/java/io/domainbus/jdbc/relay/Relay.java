@@ -117,7 +117,8 @@ public final class Relay implements Source {
         var unused = left.copy()
                 .completeOnTimeout(null, grace.toNanos(), TimeUnit.NANOSECONDS)
                 .thenRunAsync(() -> seats.forEach(Seat::abandon))
-                .thenCombine(left, (abandoned, gone) -> keeper.stopped.completeOnTimeout(null, 1, TimeUnit.SECONDS));
+                .thenCompose(abandoned -> left)
+                .thenCompose(gone -> keeper.stopped.completeOnTimeout(null, 1, TimeUnit.SECONDS));
         return keeper.stopped.copy();
     }
 

@@ -74,7 +74,7 @@ final class Seat implements Track.Reader {
                 StoredText.key(recipient.name()),
                 Set.copyOf(recipient.options().formerNames()),
                 types.keySet().stream()
-                        .filter(name -> recipient.takes(types.get(name)))
+                        .filter(name -> recipient.takes(requireNonNull(types.get(name))))
                         .collect(Collectors.toSet()),
                 types.keySet());
     }
@@ -108,6 +108,7 @@ final class Seat implements Track.Reader {
     }
 
     /** Stops feeding it, and forgets the progress that has not been saved. */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // only the keeper writes it
     void drop(Holding held) {
         held.track.close();
         holding = null;
