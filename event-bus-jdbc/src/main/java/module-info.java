@@ -1,4 +1,4 @@
-/** The transactional outbox and the durable stores, on SQLite and PostgreSQL. */
+/** The transactional outbox and the durable stores, on PostgreSQL, MariaDB, SQLite and H2. */
 module io.domainbus.jdbc {
     requires transitive io.domainbus;
     requires transitive java.sql;

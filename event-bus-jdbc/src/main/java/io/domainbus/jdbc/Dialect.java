@@ -1,6 +1,8 @@
 package io.domainbus.jdbc;
 
 import io.domainbus.jdbc.dialect.SqlDialect;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
 import java.util.Locale;
 
 /** The databases that the stores run on. {@link JdbcStores} finds out by itself which one it is given. */
@@ -9,13 +11,27 @@ public enum Dialect {
     SQLITE,
 
     /** PostgreSQL 13 or later. */
-    POSTGRESQL;
+    POSTGRESQL,
 
-    static Dialect of(String product) {
+    /** H2 2.x, in memory or in a file. */
+    H2,
+
+    /** MariaDB 10.11, through its own driver or MySQL's. */
+    MARIADB;
+
+    static Dialect of(DatabaseMetaData database) throws SQLException {
+        // MySQL's driver calls every server MySQL.
+        String product = database.getDatabaseProductVersion().contains("MariaDB")
+                ? "MariaDB"
+                : database.getDatabaseProductName();
         return switch (product) {
             case "PostgreSQL" -> POSTGRESQL;
             case "SQLite" -> SQLITE;
-            default -> throw new IllegalArgumentException("The stores run on SQLite and PostgreSQL, not on " + product);
+            case "H2" -> H2;
+            case "MariaDB" -> MARIADB;
+            default ->
+                throw new IllegalArgumentException(
+                        "The stores run on PostgreSQL, MariaDB, SQLite and H2, not on " + product);
         };
     }
 

@@ -25,7 +25,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The outbox, the dead-letter queue and the marks of processed events, in one SQLite or PostgreSQL database. Safe to use
+ * The outbox, the dead-letter queue and the marks of processed events, in one database of a {@link Dialect}. Safe to use
  * from any thread. It borrows a connection for each call, so give it a pool; there is nothing to close.
  *
  * <p>A call that reaches the database blocks, and throws {@link StoreException} if the database fails.
@@ -251,8 +251,8 @@ public final class JdbcStores {
         /**
          * Connects, and brings the tables to this code's version. Instances may do so at the same time.
          *
-         * @throws IllegalArgumentException if the database is neither PostgreSQL nor an SQLite file, or its search path leaves
-         *     open which schema is meant
+         * @throws IllegalArgumentException if the database is of no {@link Dialect}, has a setting that could lose events, or
+         *     leaves open which schema is meant
          * @throws StoreException if it cannot be reached, or its tables are of a version that this code cannot use
          */
         public JdbcStores build() {
@@ -270,7 +270,7 @@ public final class JdbcStores {
 
         private Tables findTables() {
             try (Connection connection = dataSource.getConnection()) {
-                Dialect dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
+                Dialect dialect = Dialect.of(connection.getMetaData());
                 Tables tables = Tables.find(connection, dialect.sql(), schema, tablePrefix);
                 if (tables.schema() != null && !connection.getAutoCommit()) {
                     connection.rollback();

@@ -18,7 +18,7 @@ record Once(Database database, Outbox outbox, ProcessedMarks marks, Lifelines li
         Transaction.run(database, outbox, tx -> {
             Sql sql = tx.unguarded();
             sql.limitSilence(Database.BRIEF);
-            Optional<String> transaction = claim(sql, event.eventId());
+            Optional<String> transaction = sql.opening(first -> claim(first, event.eventId()));
             if (transaction.isPresent()) {
                 limitStatements(sql);
                 Registration watched = lifelines.watch(sql.connection(), transaction.get());

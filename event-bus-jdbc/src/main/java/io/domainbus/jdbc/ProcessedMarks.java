@@ -49,11 +49,13 @@ final class ProcessedMarks implements ProcessedEventStore {
      * set already. Waits for a transaction that is setting it.
      */
     Optional<String> claim(Sql sql, String subscription, UUID eventId) throws SQLException {
-        return sql.one("""
-                INSERT INTO {prefix}processed AS mark (subscription_key, event_id, processed_at) VALUES (?, ?, {now})
-                ON CONFLICT (subscription_key, event_id) DO UPDATE SET processed_at = excluded.processed_at
-                WHERE mark.processed_at < excluded.processed_at - ? RETURNING {transactionId} AS id
-                """, row -> Sql.text(row, "id"), StoredText.key(subscription), eventId, retentionMillis);
+        return sql.one(
+                        "{claimMarks {markRow}}",
+                        row -> Optional.ofNullable(row.getString("id")),
+                        StoredText.key(subscription),
+                        eventId,
+                        retentionMillis)
+                .flatMap(id -> id);
     }
 
     void sweepIfDue() {
@@ -69,10 +71,6 @@ final class ProcessedMarks implements ProcessedEventStore {
     }
 
     private int removeSome() {
-        return database.write(sql -> sql.update("""
-                DELETE FROM {prefix}processed WHERE processed_at < {now} - ? AND (subscription_key, event_id) IN (
-                    SELECT subscription_key, event_id FROM {prefix}processed
-                    WHERE processed_at < {now} - ? ORDER BY processed_at LIMIT ?)
-                """, retentionMillis, retentionMillis, SWEEP_SIZE));
+        return database.write(sql -> sql.update("{sweepMarks " + retentionMillis + "}", SWEEP_SIZE));
     }
 }

@@ -26,7 +26,7 @@ final class SyncPartition<T> implements StoredPartition<T> {
     static final String OF_PARTITION = "partition_id = (SELECT id FROM {prefix}sync_partitions WHERE name_key = ?)";
 
     /** Rolls a commit back. */
-    private static final class Refused extends Exception {
+    private static final class Refused extends RuntimeException {
         Refused() {
             super(null, null, false, false);
         }
@@ -98,11 +98,8 @@ final class SyncPartition<T> implements StoredPartition<T> {
     @Override
     public boolean commit(Commit commit) {
         try {
-            return database.transaction(Database.BRIEF, sql -> {
-                long partition = advance(sql, commit.checkpoint()).orElseThrow(Refused::new);
-                if (!SyncRows.add(sql, database, partition, commit.added())) {
-                    throw new Refused();
-                }
+            return database.ownTransaction(sql -> {
+                long partition = advanceAndAdd(sql, commit).orElseThrow(Refused::new);
                 SyncRows.replace(sql, database, partition, commit.replaced());
                 SyncRows.remove(sql, partition, commit.removed());
                 forgetEvents(sql, commit.settled());
@@ -136,18 +133,41 @@ final class SyncPartition<T> implements StoredPartition<T> {
                 : failure;
     }
 
+    /** Returns the partition's number, unless the checkpoint is stale or an added id is not new. */
+    private Optional<Long> advanceAndAdd(Sql sql, Commit commit) throws SQLException {
+        try {
+            Optional<Long> partition = advance(sql, commit.checkpoint());
+            return partition.isPresent() && SyncRows.add(sql, database, partition.get(), commit.added())
+                    ? partition
+                    : Optional.empty();
+        } catch (SQLException failure) {
+            if (database.tables().dialect().lists("duplicateKey", failure)) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
+    }
+
     /** Stores the checkpoint, and returns the partition's number, unless the stored revision is not the one before. */
     private Optional<Long> advance(Sql sql, Checkpoint next) throws SQLException {
         String state = json.write(next.state());
-        Sql.Reader<Long> number = row -> row.getLong(1);
         if (next.revision() == 1) {
-            return sql.one("""
+            return numberAfter(sql, """
                     INSERT INTO {prefix}sync_partitions (name_key, collection, partition_name, revision, event_version, size, state)
-                    VALUES (?, ?, ?, 1, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id""", number, key, id.collection(), id.key(), next.eventVersion(), next.size(), state);
+                    VALUES (?, ?, ?, 1, ?, ?, ?) {unlessThere} {returningId}""", key, id.collection(), id.key(), next.eventVersion(), next.size(), state);
         }
-        return sql.one("""
+        return numberAfter(sql, """
                 UPDATE {prefix}sync_partitions SET revision = revision + 1, event_version = ?, size = ?, state = ?
-                WHERE name_key = ? AND revision = ? RETURNING id""", number, next.eventVersion(), next.size(), state, key, next.revision() - 1);
+                WHERE name_key = ? AND revision = ? {returningId}""", next.eventVersion(), next.size(), state, key, next.revision() - 1);
+    }
+
+    private Optional<Long> numberAfter(Sql sql, String write, @Nullable Object... values) throws SQLException {
+        if (database.has("returningId")) {
+            return sql.one(write, row -> row.getLong(1), values);
+        }
+        return sql.update(write, values) == 0
+                ? Optional.empty()
+                : sql.one("SELECT id FROM {prefix}sync_partitions WHERE name_key = ?", row -> row.getLong(1), key);
     }
 
     private int forgetEvents(Sql sql, long settled) throws SQLException {

@@ -8,6 +8,7 @@ import io.domainbus.sync.UpdateKey;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,11 +26,11 @@ final class SyncRows {
     private static final int IDS_PER_STATEMENT = 200;
 
     private static final String SELECT =
-            "SELECT id_key, long_id, update_key, value, generation FROM {prefix}sync_rows WHERE "
+            "SELECT id_key, long_id, update_key, {value}, generation FROM {prefix}sync_rows WHERE "
                     + SyncPartition.OF_PARTITION;
 
     private static final String INTO =
-            " INTO {prefix}sync_rows (partition_id, generation, id_key, long_id, update_key, value) ";
+            "INTO {prefix}sync_rows (partition_id, generation, id_key, long_id, update_key, {value}) ";
 
     private SyncRows() {}
 
@@ -43,7 +44,7 @@ final class SyncRows {
 
     static List<StoredRow> page(Sql sql, String partition, @Nullable String afterId, int limit) throws SQLException {
         return sql.list(
-                SELECT + " AND value IS NOT NULL" + after(afterId), SyncRows::read, partition, keyOf(afterId), limit);
+                SELECT + " AND {value} IS NOT NULL" + after(afterId), SyncRows::read, partition, keyOf(afterId), limit);
     }
 
     static List<StoredRow> unseen(Sql sql, String partition, long generation, @Nullable String afterId, int limit)
@@ -57,18 +58,13 @@ final class SyncRows {
                 limit);
     }
 
-    /** Returns whether every id was new. */
+    /** Returns whether every id was new. A database that cannot pass over one that is not, fails. */
     static boolean add(Sql sql, Database database, long partition, List<StoredRow> rows) throws SQLException {
-        return write(sql, database, partition, rows, "NOTHING") == rows.size();
+        return write(sql, database, partition, rows, "addRows");
     }
 
     static void replace(Sql sql, Database database, long partition, List<StoredRow> rows) throws SQLException {
-        write(
-                sql,
-                database,
-                partition,
-                rows,
-                "UPDATE SET generation = excluded.generation, update_key = excluded.update_key, value = excluded.value");
+        write(sql, database, partition, rows, "replaceRows");
     }
 
     static void remove(Sql sql, long partition, List<String> ids) throws SQLException {
@@ -77,31 +73,26 @@ final class SyncRows {
         }
     }
 
-    /** Returns how many rows were written. The chunks of one length share a statement, and a round trip. */
-    private static int write(Sql sql, Database database, long partition, List<StoredRow> rows, String onConflict)
+    /** Returns whether no row was passed over. The chunks of one length share a statement, and a round trip. */
+    private static boolean write(Sql sql, Database database, long partition, List<StoredRow> rows, String fragment)
             throws SQLException {
-        int written = 0;
+        boolean bindsOnce = database.has("sharingRow");
+        boolean all = true;
         for (Map.Entry<Integer, List<List<StoredRow>>> sameLength :
                 chunksByLength(rows).entrySet()) {
-            String insert =
-                    insert(database, sameLength.getKey()) + " ON CONFLICT (partition_id, id_key) DO " + onConflict;
-            try (PreparedStatement statement = sql.prepare(insert)) {
+            int length = sameLength.getKey();
+            String source = "{beforeRows} "
+                    + Sql.repeat(bindsOnce ? "{sharingRow}" : "(?, ?, ?, ?, ?, ?)", ", ", length) + " {afterRows}";
+            try (PreparedStatement statement = sql.prepare("{" + fragment + " " + INTO + source + "}")) {
                 for (List<StoredRow> chunk : sameLength.getValue()) {
-                    bind(statement, partition, chunk);
+                    bind(statement, partition, chunk, bindsOnce);
                     statement.addBatch();
                 }
-                written += IntStream.of(statement.executeBatch()).sum();
+                all &= IntStream.of(statement.executeBatch())
+                        .allMatch(count -> count == length || count == Statement.SUCCESS_NO_INFO);
             }
         }
-        return written;
-    }
-
-    /** Binds partition and generation once. OR FAIL spares SQLite a journal for the statement: we roll back anyway. */
-    private static String insert(Database database, int rows) {
-        return database.has("file")
-                ? "INSERT OR FAIL" + INTO + "VALUES " + Sql.repeat("(?1, ?2, ?, ?, ?, ?)", ", ", rows)
-                : "INSERT" + INTO + "SELECT ?, ?, * FROM (VALUES " + Sql.repeat("(?, ?, ?, ?)", ", ", rows)
-                        + ") AS given";
+        return all;
     }
 
     /** The rows of a chunk share their generation, which in practice all rows of a commit do. */
@@ -119,11 +110,14 @@ final class SyncRows {
         return chunks;
     }
 
-    private static void bind(PreparedStatement statement, long partition, List<StoredRow> chunk) throws SQLException {
+    private static void bind(PreparedStatement statement, long partition, List<StoredRow> chunk, boolean once)
+            throws SQLException {
         int parameter = 0;
-        statement.setLong(++parameter, partition);
-        statement.setLong(++parameter, chunk.get(0).generation());
         for (StoredRow row : chunk) {
+            if (parameter == 0 || !once) {
+                statement.setLong(++parameter, partition);
+                statement.setLong(++parameter, row.generation());
+            }
             String key = StoredText.key(row.id());
             statement.setString(++parameter, StoredText.escape(key));
             statement.setString(++parameter, key.equals(row.id()) ? null : StoredText.escape(row.id()));

@@ -28,7 +28,7 @@ final class ChildJvm implements AutoCloseable {
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
                 "-Djava.io.tmpdir=" + folder,
-                "-Ddomainbus.dialect=" + TestDatabase.DIALECT,
+                "-Ddomainbus.dialect=" + TestDatabase.FLAVOUR,
                 "-cp",
                 System.getProperty("java.class.path"),
                 main.getName()));

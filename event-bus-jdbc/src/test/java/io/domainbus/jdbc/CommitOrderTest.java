@@ -28,7 +28,7 @@ class CommitOrderTest extends DatabaseTest {
     }
 
     @Test
-    @OnlyOnPostgres
+    @OnlyOn({Dialect.POSTGRESQL, Dialect.MARIADB, Dialect.H2})
     void aTransactionThatTakesItsIdFirstAndCommitsLastIsDelivered() throws SQLException {
         relay(stores(), recorder);
         DomainEvent late = placed("late", 1);
@@ -51,7 +51,7 @@ class CommitOrderTest extends DatabaseTest {
     }
 
     @Test
-    @OnlyOnPostgres
+    @OnlyOn({Dialect.POSTGRESQL, Dialect.MARIADB, Dialect.H2})
     void aLateCommitOfSeveralPagesComesBeforeWhatFollowsIt() throws SQLException {
         relay(stores(), recorder);
         List<DomainEvent> events = IntStream.range(0, 2_501)

@@ -216,7 +216,7 @@ class DurableSyncTest extends DatabaseTest {
         assertThat(syncItem(JdbcSyncStore.of(onJackson3), Theme.class, new Theme("dark"))
                         .get())
                 .contains(new Theme("dark"));
-        assertThat(database.column("SELECT value FROM domainbus_sync_rows"))
+        assertThat(database.column(TestDatabase.expand("SELECT {value} FROM domainbus_sync_rows")))
                 .containsExactly("{\"theme_name\":\"dark\"}");
     }
 
@@ -230,7 +230,7 @@ class DurableSyncTest extends DatabaseTest {
 
         syncItem(snakeCase, Settings.class, new Settings("dark", Set.of()));
 
-        assertThat(database.column("SELECT value FROM domainbus_sync_rows"))
+        assertThat(database.column(TestDatabase.expand("SELECT {value} FROM domainbus_sync_rows")))
                 .containsExactly("{\"theme_name\":\"dark\",\"tags\":[]}");
     }
 

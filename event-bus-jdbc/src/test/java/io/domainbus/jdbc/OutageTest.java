@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.condition.EnabledIf;
 
 class OutageTest extends DatabaseTest {
     @Test
@@ -82,8 +82,7 @@ class OutageTest extends DatabaseTest {
 
     /** Whoever owns the server allows this by naming a command that restarts it. */
     @Test
-    @OnlyOnPostgres
-    @EnabledIfEnvironmentVariable(named = "DOMAINBUS_POSTGRES_RESTART", matches = ".+")
+    @EnabledIf("mayRestart")
     void aRestartOfTheServerUnderLoadLosesRepeatsAndReordersNothing() {
         Shop.createTables(database);
         Shop shop = closeLater(new Shop(database.pool));
@@ -109,9 +108,21 @@ class OutageTest extends DatabaseTest {
         shop.drainAndVerify(database);
     }
 
+    static boolean mayRestart() {
+        return !restartCommand().isEmpty();
+    }
+
+    private static String restartCommand() {
+        return switch (TestDatabase.DIALECT) {
+            case POSTGRESQL -> System.getenv().getOrDefault("DOMAINBUS_POSTGRES_RESTART", "");
+            case MARIADB -> System.getenv().getOrDefault("DOMAINBUS_MARIADB_RESTART", "");
+            case SQLITE, H2 -> "";
+        };
+    }
+
     private static void restartServer() {
         try {
-            Process restart = new ProcessBuilder("bash", "-c", System.getenv("DOMAINBUS_POSTGRES_RESTART"))
+            Process restart = new ProcessBuilder("bash", "-c", restartCommand())
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                     .start();
             assertThat(Await.done(restart.onExit()).exitValue()).isZero();

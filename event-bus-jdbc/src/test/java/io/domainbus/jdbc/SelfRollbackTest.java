@@ -22,14 +22,13 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sqlite.SQLiteConnection;
 
 /** Code swallows an error that has made SQLite roll the whole transaction back, and goes on. */
-@Tag("sqlite-only")
+@OnlyOn(Dialect.SQLITE)
 class SelfRollbackTest extends DatabaseTest {
     private static final String CONFLICT = "INSERT OR ROLLBACK INTO orders VALUES ('a')";
     private static final String RAISE = "INSERT INTO orders VALUES ('forbidden')";

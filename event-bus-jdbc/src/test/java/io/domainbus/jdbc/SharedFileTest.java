@@ -10,10 +10,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("sqlite-only")
+@OnlyOn(Dialect.SQLITE)
 class SharedFileTest extends DatabaseTest {
     @Test
     void aProcessThatNeverStopsWritingDoesNotStarveAnothersWritersOrRelay() throws Exception {

@@ -52,7 +52,7 @@ class SharedLettersTest extends DatabaseTest {
     }
 
     @Test
-    @OnlyOnPostgres
+    @OnlyOn({Dialect.POSTGRESQL, Dialect.MARIADB, Dialect.H2})
     void anEventIsNotParkedBehindALetterThatAnotherInstanceIsJustRemoving() throws SQLException {
         DeadLetterQueue queue = stores().deadLetters();
         queue.add(letter(1));
@@ -61,7 +61,7 @@ class SharedLettersTest extends DatabaseTest {
         new Sql(removing, UnaryOperator.identity()).script("DELETE FROM domainbus_dead_letters");
 
         CompletableFuture<Boolean> parked = CompletableFuture.supplyAsync(() -> queue.park(letter(2)));
-        Await.until("it waits, or ends", () -> parked.isDone() || database.count("pg_locks WHERE NOT granted") > 0);
+        Await.until("it waits, or ends", () -> parked.isDone() || database.hasWaiter());
         removing.commit();
 
         assertThat(Await.done(parked)).isFalse();

@@ -77,7 +77,7 @@ final class Shop implements AutoCloseable {
     }
 
     static void createTables(TestDatabase database) {
-        database.execute("CREATE TABLE accounts (id TEXT PRIMARY KEY, version BIGINT)");
+        database.execute("CREATE TABLE accounts (id VARCHAR(50) PRIMARY KEY, version BIGINT)");
         IntStream.range(0, AGGREGATES)
                 .forEach(i -> database.execute("INSERT INTO accounts VALUES ('order-" + i + "', 0)"));
         for (String table : List.of("paid", "shipped", "mailed")) {
@@ -91,9 +91,8 @@ final class Shop implements AutoCloseable {
         String aggregate = "order-" + random.nextInt(AGGREGATES);
         try {
             stores.useTransaction(tx -> {
-                String lock = "UPDATE accounts SET version = version + 1 WHERE id = ? RETURNING version";
-                long version =
-                        sql(tx).one(lock, row -> row.getLong(1), aggregate).orElseThrow();
+                sql(tx).update("UPDATE accounts SET version = version + 1 WHERE id = ?", aggregate);
+                long version = sql(tx).number("SELECT version FROM accounts WHERE id = ?", aggregate);
                 Paid paid = new Paid(EventMetadata.of(aggregate, version), 100);
                 tx.publish(paid);
                 note(tx, "paid", paid);

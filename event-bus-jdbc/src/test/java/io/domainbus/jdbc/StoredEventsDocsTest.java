@@ -19,6 +19,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Runs the examples of docs/stored-events.md. */
+@OnlyOn(Dialect.SQLITE)
 class StoredEventsDocsTest {
     @EventName("todo.created")
     record TodoCreated(EventMetadata metadata, String title) implements DomainEvent {}

@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
+@OnlyOn(Dialect.SQLITE)
 class StoredTextTest {
     /** The long ones are random, since an index entry is compressed before its size is checked. */
     static final List<String> AWKWARD = List.of(

@@ -17,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The texts are what release 0.1.0 wrote. Both Jacksons read them, and write the same. */
+@OnlyOn(Dialect.SQLITE)
 class SyncJsonTest {
     static List<SyncJson> bindings() {
         return List.of(new SyncJson(JacksonValueCodec.standard()), new SyncJson(Jackson3ValueCodec.standard()));

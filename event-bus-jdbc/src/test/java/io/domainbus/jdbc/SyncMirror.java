@@ -79,7 +79,7 @@ final class SyncMirror implements AutoCloseable {
     }
 
     static void createTables(TestDatabase database) {
-        database.execute("CREATE TABLE indexed (collection TEXT, id TEXT, PRIMARY KEY (collection, id))");
+        database.execute("CREATE TABLE indexed (collection VARCHAR(50), id VARCHAR(50), PRIMARY KEY (collection, id))");
         database.execute(TestDatabase.expand("CREATE TABLE handled (turn {id}, collection TEXT, version BIGINT)"));
     }
 
@@ -128,7 +128,8 @@ final class SyncMirror implements AutoCloseable {
                 event.collection(),
                 event.aggregateVersion());
         for (String id : event.upserted()) {
-            sql.update("INSERT INTO indexed VALUES (?, ?) ON CONFLICT DO NOTHING", event.collection(), id);
+            sql.update("DELETE FROM indexed WHERE collection = ? AND id = ?", event.collection(), id);
+            sql.update("INSERT INTO indexed VALUES (?, ?)", event.collection(), id);
         }
         for (String id : event.deleted()) {
             sql.update("DELETE FROM indexed WHERE collection = ? AND id = ?", event.collection(), id);

@@ -5,37 +5,48 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.domainbus.EventCodec;
 import io.domainbus.contract.OrderEvent;
 import io.domainbus.jackson.JacksonEventCodec;
+import io.domainbus.jdbc.tx.Schema;
 import io.domainbus.jdbc.tx.Sql;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 
-/** An empty database of one test's own: an SQLite file, or a schema on the server that the environment names. */
+/** An empty database of one test's own, of the build's {@link Flavour}. */
 final class TestDatabase implements AutoCloseable {
-    /** The build runs all tests on SQLite, and again on PostgreSQL if DOMAINBUS_POSTGRES_URL is set. */
-    static final Dialect DIALECT = Dialect.valueOf(System.getProperty("domainbus.dialect", "SQLITE"));
-
+    static final Flavour FLAVOUR = Flavour.valueOf(System.getProperty("domainbus.dialect", "SQLITE"));
+    static final Dialect DIALECT = FLAVOUR.dialect;
     static final EventCodec CODEC = JacksonEventCodec.of(OrderEvent.class);
-
-    private static final String POSTGRES_URL = System.getenv("DOMAINBUS_POSTGRES_URL");
 
     final String url;
     final HikariDataSource pool;
-    private final String schema = "test_" + UUID.randomUUID().toString().replace("-", "");
+    private final Flavour flavour;
+    private final String name = "test_" + UUID.randomUUID().toString().replace("-", "");
+    private final List<String> schemas = new ArrayList<>();
 
     TestDatabase(Path folder) {
-        if (DIALECT == Dialect.SQLITE) {
-            url = "jdbc:sqlite:" + folder.resolve(schema + ".db") + "?journal_mode=WAL&busy_timeout=30000";
-        } else {
-            url = POSTGRES_URL + (POSTGRES_URL.contains("?") ? "&" : "?") + "currentSchema=" + schema;
+        this(folder, FLAVOUR, "");
+    }
+
+    /** The options end the URL. */
+    TestDatabase(Path folder, Flavour flavour, String options) {
+        this.flavour = flavour;
+        url = flavour.url(folder, name) + options;
+        if (flavour.server() != null) {
+            executeAlone(flavour.server(), "CREATE SCHEMA " + name);
+            schemas.add(name);
         }
         pool = pool(url);
-        if (DIALECT == Dialect.POSTGRESQL) {
-            execute("CREATE SCHEMA " + schema);
-        }
+    }
+
+    /** Names a schema that does not exist, and drops it at the end. */
+    String anotherSchema(String ending) {
+        schemas.add(name + ending);
+        return name + ending;
     }
 
     static HikariDataSource pool(String url) {
@@ -52,7 +63,9 @@ final class TestDatabase implements AutoCloseable {
 
     void execute(String statements) {
         try (Connection connection = pool.getConnection()) {
-            new Sql(connection, UnaryOperator.identity()).script(statements);
+            for (String call : Schema.calls(flavour.dialect.sql(), statements)) {
+                new Sql(connection, UnaryOperator.identity()).script(call);
+            }
         } catch (SQLException failure) {
             throw new AssertionError(failure);
         }
@@ -72,16 +85,41 @@ final class TestDatabase implements AutoCloseable {
         return DIALECT.sql().expand(template, null, JdbcStores.DEFAULT_TABLE_PREFIX);
     }
 
+    /** Returns whether a statement is waiting for a lock. */
+    boolean hasWaiter() {
+        return switch (flavour.dialect) {
+            case POSTGRESQL -> count("pg_locks WHERE NOT granted") > 0;
+            case MARIADB ->
+                count(
+                                "information_schema.global_status WHERE variable_name = 'INNODB_ROW_LOCK_CURRENT_WAITS' AND variable_value > 0")
+                        > 0;
+            case H2 -> count("information_schema.sessions WHERE blocker_id IS NOT NULL") > 0;
+            case SQLITE -> throw new UnsupportedOperationException();
+        };
+    }
+
     long count(String table) {
         return Long.parseLong(column("SELECT count(*) FROM " + table).get(0));
     }
 
     @Override
     public void close() {
-        try (pool) {
-            if (DIALECT == Dialect.POSTGRESQL) {
-                execute("DROP SCHEMA " + schema + " CASCADE");
-            }
+        pool.close();
+        if (flavour.server() != null) {
+            String cascade = flavour.dialect == Dialect.POSTGRESQL ? " CASCADE" : "";
+            schemas.forEach(schema -> executeAlone(
+                    flavour.server(),
+                    "DROP SCHEMA IF EXISTS " + flavour.dialect.sql().quoted(schema) + cascade));
+        } else if (flavour.dialect == Dialect.H2) {
+            executeAlone(url, "SHUTDOWN");
+        }
+    }
+
+    static void executeAlone(String url, String statement) {
+        try (Connection connection = DriverManager.getConnection(url)) {
+            new Sql(connection, UnaryOperator.identity()).script(statement);
+        } catch (SQLException failure) {
+            throw new AssertionError(failure);
         }
     }
 }

@@ -29,7 +29,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 class TransactionTest extends DatabaseTest {
     @BeforeEach
     void createOrders() {
-        database.execute("CREATE TABLE orders (id TEXT PRIMARY KEY)");
+        database.execute("CREATE TABLE orders (id VARCHAR(50) PRIMARY KEY)");
     }
 
     @Test
@@ -76,6 +76,7 @@ class TransactionTest extends DatabaseTest {
     }
 
     @Test
+    @OnlyOn({Dialect.SQLITE, Dialect.POSTGRESQL})
     void aSwallowedErrorThatVoidedTheTransactionIsNotReportedAsACommit() {
         String voiding = dialect == Dialect.SQLITE ? "INSERT OR ROLLBACK" : "INSERT";
 
@@ -158,6 +159,7 @@ class TransactionTest extends DatabaseTest {
     }
 
     @Test
+    @OnlyOn(Dialect.SQLITE)
     void sqliteWorksUnpooledWithItsDefaultsAndInImmediateMode() {
         for (String options : List.of("", "?transaction_mode=IMMEDIATE")) {
             Path file = folder.resolve(UUID.randomUUID() + ".db");

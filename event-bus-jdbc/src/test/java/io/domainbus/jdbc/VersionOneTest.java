@@ -38,6 +38,7 @@ import org.junit.jupiter.api.Test;
  * Opens a database that schema version 1 wrote: an SQLite file, or a dump of PostgreSQL. {@link #main} shows what is in
  * them. They stand for users' data, so never write them again; a later version must migrate them.
  */
+@OnlyOn({Dialect.SQLITE, Dialect.POSTGRESQL})
 class VersionOneTest extends DatabaseTest {
     private static final Instant TIME = Instant.parse("2027-01-01T10:00:00.123456789Z");
     private static final String AWKWARD = "order-\0😀" + "x".repeat(200);

@@ -73,7 +73,8 @@ final class Watch {
             String query = """
                     SELECT name_key FROM (%s) AS names
                     WHERE EXISTS (SELECT 1 FROM {prefix}dead_letters WHERE subscription_key = name_key%s)
-                    """.formatted(Sql.repeat("SELECT ? AS name_key", " UNION ALL ", some.size()), condition);
+                    """.formatted(
+                            Sql.repeat("SELECT {textParameter} AS name_key", " UNION ALL ", some.size()), condition);
             Object[] keys =
                     some.stream().map(entry -> StoredText.key(entry.name)).toArray();
             found.addAll(database.read(sql -> sql.list(query, row -> Sql.text(row, "name_key"), keys)));

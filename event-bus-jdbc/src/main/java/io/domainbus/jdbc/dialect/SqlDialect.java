@@ -2,15 +2,18 @@ package io.domainbus.jdbc.dialect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.function.Predicate.not;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SqlDialect {
     private static final Pattern FRAGMENT = Pattern.compile("(?ms)^-- (\\w+)[^\\n]*\\n(.*?)(?=^-- |\\z)");
-    private static final Pattern REFERENCE = Pattern.compile("\\{(\\w+)(?: ([^{}]+))?}");
+    private static final Pattern REFERENCE = Pattern.compile("\\{(\\w+)(?: ((?:[^{}]++|\\{\\w+})++))?}");
 
     private final Map<String, String> fragments = new HashMap<>();
 
@@ -59,8 +62,17 @@ public final class SqlDialect {
                         }));
     }
 
-    public static String quoted(String identifier) {
-        return '"' + identifier.replace("\"", "\"\"") + '"';
+    /** Returns whether a fragment that lists SQL states and error codes has this failure's. */
+    public boolean lists(String fragment, SQLException failure) {
+        return Stream.of(expand("{" + fragment + "}", null, "").split("\\s+"))
+                .filter(not(String::isEmpty))
+                .anyMatch(code ->
+                        code.equals(failure.getSQLState()) || code.equals(Integer.toString(failure.getErrorCode())));
+    }
+
+    public String quoted(String identifier) {
+        String quote = fragment("quote", null);
+        return quote + identifier.replace(quote, quote + quote) + quote;
     }
 
     private String fragment(String name, @Nullable String argument) {

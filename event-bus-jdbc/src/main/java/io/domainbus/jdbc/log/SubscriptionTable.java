@@ -184,10 +184,7 @@ public final class SubscriptionTable {
     public long forgetMarks(List<String> names, long after) {
         long end = after + MARKS_PER_DELETE;
         for (String name : names) {
-            database.write(sql -> sql.update("""
-                    DELETE FROM {prefix}processed
-                    WHERE subscription_key = ? AND event_id IN (SELECT event_id FROM {prefix}log WHERE position > ? AND position <= ?)
-                    """, StoredText.key(name), after, end));
+            database.write(sql -> sql.update("{forgetMarks}", StoredText.key(name), after, end));
         }
         return end;
     }

@@ -4,6 +4,7 @@ import io.domainbus.Registration;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -52,6 +53,7 @@ public final class Database {
         this.tables = tables;
         this.failing = failing;
         hasOneWriter = has("file");
+        refuseUnfit();
         turnstile = hasOneWriter ? Turnstile.beside(file()) : Turnstile.NONE;
     }
 
@@ -75,7 +77,7 @@ public final class Database {
 
     /** Returns statements that are refused once an error has ended their transaction, as PostgreSQL's all are. */
     public Sql guarded(Sql sql) {
-        return hasOneWriter ? on(RollbackGuard.around(sql.connection())) : sql;
+        return sql.guarded();
     }
 
     /** Fails if a statement on a connection that is not {@link #guarded} would commit by itself, despite what it says. */
@@ -87,18 +89,14 @@ public final class Database {
 
     /** Runs queries of our own in auto-commit mode. */
     public <T extends @Nullable Object> T read(Work<T, SQLException> work) {
-        try (Loan loan = borrow()) {
-            return work.run(loan.forSingleStatements());
-        } catch (SQLException failure) {
-            throw failure("The database failed", failure);
-        }
+        return singly(false, work);
     }
 
     /** As {@link #read}, for statements that write. Each commits by itself, so a frozen process holds no lock. */
     public <T extends @Nullable Object> T write(Work<T, SQLException> work) {
         Registration turn = takeTurn();
         try (turn) {
-            return read(sql -> {
+            return singly(true, sql -> {
                 Registration entered = turnstile.enter();
                 try (entered) {
                     return work.run(sql);
@@ -110,10 +108,15 @@ public final class Database {
     /** As {@link #write}, in one transaction. */
     public <T extends @Nullable Object> T atomically(Work<T, SQLException> work) {
         try {
-            return transaction(BRIEF, work);
+            return ownTransaction(work);
         } catch (SQLException failure) {
             throw failure("The database failed", failure);
         }
+    }
+
+    /** As {@link #atomically}, and passes the failure on. The work is repeated if it loses a race. */
+    public <T extends @Nullable Object> T ownTransaction(Work<T, SQLException> work) throws SQLException {
+        return Conflicts.outlast(tables.dialect(), () -> transaction(true, BRIEF, work));
     }
 
     /**
@@ -122,12 +125,29 @@ public final class Database {
      */
     public <T extends @Nullable Object, X extends Exception> T transaction(Duration silence, Work<T, X> work)
             throws X, SQLException {
+        return transaction(false, silence, work);
+    }
+
+    private <T extends @Nullable Object, X extends Exception> T transaction(
+            boolean own, Duration silence, Work<T, X> work) throws X, SQLException {
         Registration turn = takeTurn();
         try (turn;
                 Loan loan = borrow()) {
-            T result = work.run(loan.begin(turnstile, silence));
+            Sql sql = loan.begin(turnstile, silence);
+            if (own) {
+                loan.useOwnIsolation();
+            }
+            T result = work.run(sql);
             loan.commit();
             return result;
+        }
+    }
+
+    private <T extends @Nullable Object> T singly(boolean writes, Work<T, SQLException> work) {
+        try (Loan loan = borrow()) {
+            return work.run(loan.forSingleStatements(writes));
+        } catch (SQLException failure) {
+            throw failure("The database failed", failure);
         }
     }
 
@@ -143,12 +163,14 @@ public final class Database {
     }
 
     private String file() {
-        String file = read(sql -> sql.one("{file}", row -> row.getString(1))).orElse("");
-        if (file.isEmpty()) {
-            throw new IllegalArgumentException(
-                    "An in-memory SQLite database ends with its connection, and would lose every event. Use a file.");
+        return read(sql -> sql.one("{file}", row -> row.getString(1))).orElseThrow();
+    }
+
+    private void refuseUnfit() {
+        List<String> reasons = has("unfit") ? read(sql -> sql.list("{unfit}", row -> row.getString(1))) : List.of();
+        if (!reasons.isEmpty()) {
+            throw new IllegalArgumentException(String.join("\n", reasons));
         }
-        return file;
     }
 
     private Registration takeTurn() {

@@ -7,6 +7,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,14 +21,17 @@ final class Loan implements AutoCloseable {
     private boolean flippedAutoCommit;
     private int formerTimeout = -1;
     private boolean uncommitted;
+    private boolean writes;
+    private @Nullable RollbackGuard guard;
 
     Loan(Connection connection, UnaryOperator<String> expand, SqlDialect dialect) {
         this.connection = connection;
         this.dialect = dialect;
-        sql = new Sql(connection, expand, this::limitSilence);
+        sql = new Sql(connection, expand, this);
     }
 
-    Sql forSingleStatements() throws SQLException {
+    Sql forSingleStatements(boolean writes) throws SQLException {
+        this.writes = writes;
         limitSilence(Database.BRIEF);
         setAutoCommit(true);
         return sql;
@@ -47,7 +51,50 @@ final class Loan implements AutoCloseable {
         return sql;
     }
 
+    /** Runs one statement. One that commits by itself is a transaction of our own. */
+    <T> T run(Conflicts.Attempt<T> statement) throws SQLException {
+        return uncommitted
+                ? statement.run()
+                : Conflicts.outlast(dialect, () -> {
+                    if (writes) {
+                        useOwnIsolation();
+                    }
+                    return statement.run();
+                });
+    }
+
+    void useOwnIsolation() throws SQLException {
+        if (dialect.has("ownIsolation")) {
+            sql.script("{ownIsolation}");
+        }
+    }
+
+    <T> T opening(Database.Work<T, SQLException> work) throws SQLException {
+        return Conflicts.outlast(dialect, () -> {
+            try {
+                return work.run(sql);
+            } catch (SQLException failure) {
+                if (dialect.lists("conflicts", failure)) {
+                    rollback();
+                }
+                throw failure;
+            }
+        });
+    }
+
+    /** Returns the connection for the application's own statements. */
+    Connection guarded() {
+        if (!RollbackGuard.isNeededBy(dialect)) {
+            return connection;
+        }
+        guard = new RollbackGuard(connection, dialect);
+        return guard.connection();
+    }
+
     void commit() throws SQLException {
+        if (guard != null) {
+            guard.checkNotRolledBack();
+        }
         limitSilence(Database.BRIEF);
         if (dialect.has("checkedCommit")) {
             try (PreparedStatement checked = sql.prepare("{checkedCommit}")) {
@@ -71,7 +118,7 @@ final class Loan implements AutoCloseable {
         }
     }
 
-    private void limitSilence(Duration limit) throws SQLException {
+    void limitSilence(Duration limit) throws SQLException {
         formerTimeout = formerTimeout < 0 ? connection.getNetworkTimeout() : formerTimeout;
         if (formerTimeout == 0) {
             connection.setNetworkTimeout(Runnable::run, (int) Math.min(Integer.MAX_VALUE, limit.toMillis()));

@@ -1,5 +1,6 @@
 package io.domainbus.jdbc.tx;
 
+import io.domainbus.jdbc.dialect.SqlDialect;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -15,33 +16,48 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses statements once SQLite has rolled a transaction back by itself, as it does on {@code ON CONFLICT ROLLBACK} or
- * a full disk. The driver does not notice, so each of them would commit alone. For one thread at a time.
+ * Refuses statements once the database has rolled a transaction back by itself, as SQLite does on a full disk, and MariaDB
+ * and H2 do on a deadlock. The driver does not notice, so the rest would commit without the start. For one thread at a time.
  *
- * <p>Only an error ends a transaction in this way, so the guard asks the database only after it has seen one, or if it
- * might have missed one. JDBC has no way to see them but to stand in for the connection and all that it hands out.
+ * <p>Only an error ends a transaction in this way. A dialect lists those that do. SQLite's do not tell, so the guard asks it
+ * after it has seen one, or if it might have missed one. JDBC has no way to see them but to stand in for the connection and all
+ * that it hands out.
  */
 final class RollbackGuard {
     private static final Set<Class<?>> WATCHED = Set.of(
             Statement.class, PreparedStatement.class, CallableStatement.class, ResultSet.class, DatabaseMetaData.class);
 
     private final Connection real;
+    private final SqlDialect dialect;
     private final Connection guarded;
+    private @Nullable SQLException fatal;
     /** The last error, until the transaction is known to have survived it. */
     private @Nullable Throwable suspect;
 
     private boolean unwrapped;
 
-    private RollbackGuard(Connection real) {
+    RollbackGuard(Connection real, SqlDialect dialect) {
         this.real = real;
+        this.dialect = dialect;
         this.guarded = (Connection) watch(Connection.class, real, null);
     }
 
-    static Connection around(Connection connection) {
-        return new RollbackGuard(connection).guarded;
+    static boolean isNeededBy(SqlDialect dialect) {
+        return dialect.has("file") || dialect.has("rollsBack");
     }
 
-    /** Fails unless a transaction is open. SQL tells that only by refusing to begin another. */
+    Connection connection() {
+        return guarded;
+    }
+
+    void checkNotRolledBack() throws SQLException {
+        if (fatal != null) {
+            throw new SQLException(
+                    "The database has rolled the transaction back after an earlier error", fatal.getSQLState(), fatal);
+        }
+    }
+
+    /** Fails unless a transaction is open on SQLite. SQL tells that only by refusing to begin another. */
     static void checkOpen(Connection connection, @Nullable Throwable suspect) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.executeUpdate("BEGIN; ROLLBACK");
@@ -70,15 +86,21 @@ final class RollbackGuard {
 
     private @Nullable Object call(Object target, Method method, Object @Nullable [] arguments) throws Throwable {
         String name = method.getName();
-        if ((suspect != null || unwrapped) && (name.startsWith("execute") || name.equals("setSavepoint"))) {
-            checkOpen(real, suspect);
-            suspect = null;
+        if (name.startsWith("execute") || name.equals("setSavepoint")) {
+            checkNotRolledBack();
+            if ((suspect != null || unwrapped) && dialect.has("file")) {
+                checkOpen(real, suspect);
+                suspect = null;
+            }
         }
         unwrapped |= name.equals("unwrap");
         try {
             return method.invoke(target, arguments);
         } catch (InvocationTargetException failure) {
             suspect = failure.getCause();
+            if (suspect instanceof SQLException error && dialect.lists("rollsBack", error)) {
+                fatal = error;
+            }
             throw failure.getCause();
         }
     }

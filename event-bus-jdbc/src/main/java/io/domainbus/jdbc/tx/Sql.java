@@ -1,5 +1,7 @@
 package io.domainbus.jdbc.tx;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -24,26 +26,21 @@ import org.jspecify.annotations.Nullable;
 public final class Sql {
     private final Connection connection;
     private final UnaryOperator<String> expand;
-    private final Silence silence;
+    private final @Nullable Loan loan;
 
     @FunctionalInterface
     public interface Reader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
-    @FunctionalInterface
-    interface Silence {
-        void limit(Duration limit) throws SQLException;
-    }
-
     public Sql(Connection connection, UnaryOperator<String> expand) {
-        this(connection, expand, limit -> {});
+        this(connection, expand, null);
     }
 
-    Sql(Connection connection, UnaryOperator<String> expand, Silence silence) {
+    Sql(Connection connection, UnaryOperator<String> expand, @Nullable Loan loan) {
         this.connection = connection;
         this.expand = expand;
-        this.silence = silence;
+        this.loan = loan;
     }
 
     public Connection connection() {
@@ -52,7 +49,19 @@ public final class Sql {
 
     /** Sets how long the server may stay silent on the next statements, if the connection is one that we have borrowed. */
     public void limitSilence(Duration limit) throws SQLException {
-        silence.limit(limit);
+        if (loan != null) {
+            loan.limitSilence(limit);
+        }
+    }
+
+    /** Runs the first statements of a transaction that we have begun, and begins it again if they lose a race. */
+    public <T> T opening(Database.Work<T, SQLException> work) throws SQLException {
+        return requireNonNull(loan).opening(work);
+    }
+
+    /** Returns statements in the same transaction that are refused once an error has ended it, as PostgreSQL's all are. */
+    Sql guarded() {
+        return new Sql(requireNonNull(loan).guarded(), expand);
     }
 
     /** Runs statements that have neither parameters nor results. */
@@ -63,26 +72,39 @@ public final class Sql {
     }
 
     public int update(String template, @Nullable Object... values) throws SQLException {
-        try (PreparedStatement statement = prepare(template)) {
-            return bind(statement, values).executeUpdate();
-        }
+        return run(() -> {
+            try (PreparedStatement statement = prepare(template)) {
+                return bind(statement, values).executeUpdate();
+            }
+        });
     }
 
-    /** Reads the rows of a query, which a fragment before it may tune. */
+    /** Reads the rows of a query, which <code>{byIndex}</code> before it may tune. */
     public <T> List<T> list(String template, Reader<T> reader, @Nullable Object... values) throws SQLException {
-        try (PreparedStatement statement = prepare(template)) {
-            bind(statement, values).execute();
-            if (template.startsWith("{") && expand.apply(template).contains(";")) {
-                statement.getMoreResults();
-            }
-            List<T> all = new ArrayList<>();
-            try (ResultSet rows = statement.getResultSet()) {
-                while (rows.next()) {
-                    all.add(reader.read(rows));
+        return run(() -> {
+            try (PreparedStatement statement = prepare(template)) {
+                bind(statement, values).execute();
+                if (isTuned(template)) {
+                    statement.getMoreResults();
                 }
+                List<T> all = new ArrayList<>();
+                try (ResultSet rows = statement.getResultSet()) {
+                    while (rows.next()) {
+                        all.add(reader.read(rows));
+                    }
+                }
+                return Collections.unmodifiableList(all);
             }
-            return Collections.unmodifiableList(all);
-        }
+        });
+    }
+
+    private boolean isTuned(String template) {
+        String tuning = template.startsWith("{") ? expand.apply("{byIndex}") : "";
+        return !tuning.isEmpty() && expand.apply(template).startsWith(tuning);
+    }
+
+    private <T> T run(Conflicts.Attempt<T> statement) throws SQLException {
+        return loan == null ? statement.run() : loan.run(statement);
     }
 
     /** Reads the result of a query that has one row at most. */

@@ -32,10 +32,12 @@ public record Tables(SqlDialect dialect, @Nullable String schema, String prefix)
                 .orElse("");
         if (own.isEmpty()) {
             throw new IllegalArgumentException(
-                    "The connection's search path names no schema that exists. Use schema(…).");
+                    "The connection's URL or search path names no schema that exists. Use schema(…).");
         }
-        String found = sql.one("{schemaOfTable}", row -> row.getString(1), prefix + "schema_version")
-                .orElse(own);
+        String found = dialect.has("schemaOfTable")
+                ? sql.one("{schemaOfTable}", row -> row.getString(1), prefix + "schema_version")
+                        .orElse(own)
+                : own;
         if (!found.equals(own)) {
             throw new IllegalArgumentException(
                     "The connection's schema is '%s', but its search path finds tables %s* in '%s'. Say with schema(…) which is meant."

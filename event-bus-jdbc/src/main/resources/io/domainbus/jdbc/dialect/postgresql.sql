@@ -5,7 +5,7 @@ UUID
 -- bytes
 BYTEA
 -- bytewise
-"C"
+COLLATE "C"
 -- now
 CAST(date_part('epoch', statement_timestamp()) * 1000 AS BIGINT)
 -- secondsAsTime
@@ -30,6 +30,8 @@ SELECT 1 FROM pg_namespace WHERE nspname = ?
 SELECT 1 FROM pg_tables WHERE tablename = ? AND schemaname = ?
 -- keepRow
 FOR KEY SHARE
+-- conflicts: under a pool whose level is REPEATABLE READ or SERIALIZABLE, and deadlocks.
+40001 40P01
 -- checkedCommit: after a caught error a bare commit would return normally, having saved nothing.
 SELECT 1; COMMIT
 -- limitStatements
@@ -40,6 +42,12 @@ CAST(CAST(pg_current_xact_id() AS xid) AS TEXT)
 SELECT 1 FROM pg_locks WHERE locktype = 'transactionid' AND granted AND CAST(transactionid AS TEXT) = ?
 -- incarnation
 CAST(date_part('epoch', pg_postmaster_start_time()) AS BIGINT) + CAST(tableoid AS BIGINT)
+-- beforeRows
+SELECT ?, ?, * FROM (VALUES
+-- afterRows
+) AS given
+-- sharingRow
+(?, ?, ?, ?)
 -- byIndex: a queue's statistics are always stale, and a plan made while it was empty would scan a whole backlog.
 SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
        set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true);

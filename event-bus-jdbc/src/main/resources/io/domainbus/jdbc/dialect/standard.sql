@@ -1,21 +1,69 @@
 -- key: the type of a primary key that we number ourselves.
 BIGINT
+-- text: the type of text of any length, which compares equal only if it is the same.
+TEXT
+-- keyText: the same for what StoredText.key returns, of which an index takes three.
+{text}
+-- bytewise: follows that type, so that it sorts by code.
+-- value: the column of that name.
+value
+-- quote: stands around a name that is taken as it is.
+"
+-- textParameter: a parameter whose type the statement does not show.
+?
+-- numberParameter
+?
+-- engine: ends the definition of every table.
 -- clustered: ends the definition of a table whose rows are best kept in the order of their key.
+-- ifNew: where definitions commit by themselves, lets each be repeated.
 -- beforeViews: statements that the views need.
 -- currentSchema: empty if the database has no schemas.
+-- schemaOfTable: where a search path finds a table.
+-- unfit: gives a reason for each setting that the stores cannot work under.
+-- countsFoundRows: an update of one row that changes nothing, where a driver can be told not to count that.
 -- file: gives the path of a database that lives in a file and has one writer at a time.
 -- keepRow: ends a query, so that its rows cannot be deleted before the transaction ends.
 -- begin: these three take the place of the driver's own.
 -- commit
 -- rollback
+-- ownIsolation: comes before each of our own transactions, and each write that commits by itself.
+-- conflicts: the SQL states or error codes after which our own work is tried again.
+-- rollsBack: those after which the transaction is gone, and the next statement would silently begin another.
+-- duplicateKey: those of a key that is taken, where a statement cannot pass over one.
 -- checkedCommit: commits, or fails if an error has ended the transaction.
 -- limitStatements: cancels each later statement of the transaction that takes so many milliseconds.
--- transactionId: names the transaction for transactionIsOpen, or is null.
-NULL
+-- transactionId: names the transaction for transactionIsOpen, or is empty.
+''
 -- incarnation: on the head row, a number that changes when the database may have gone back.
 0
 -- byIndex: a query that tunes the statement after it.
 -- sequence: moves so many rows from the outbox to the log, under a stamp, and returns the last position and their count. Without it, that takes several statements.
+-- markRow: one of the rows of claimMarks, from a subscription's key and an event's id.
+(?, ?, {now})
+-- claimMarks: sets the marks that are missing or older than a last parameter. Of those at least, it returns event_id, and as id the transactionId or an empty text. Any other has a null id.
+INSERT INTO {prefix}processed AS mark (subscription_key, event_id, processed_at) VALUES $
+ON CONFLICT (subscription_key, event_id) DO UPDATE SET processed_at = excluded.processed_at
+WHERE mark.processed_at < excluded.processed_at - ? RETURNING event_id, {transactionId} AS id
+-- sweepMarks: removes so many marks that are older than $ milliseconds.
+DELETE FROM {prefix}processed WHERE processed_at < {now} - $ AND (subscription_key, event_id) IN (
+    SELECT subscription_key, event_id FROM {prefix}processed WHERE processed_at < {now} - $ ORDER BY processed_at LIMIT ?)
+-- forgetMarks: removes a subscription's marks of the events after one position and up to another.
+DELETE FROM {prefix}processed
+WHERE subscription_key = ? AND event_id IN (SELECT event_id FROM {prefix}log WHERE position > ? AND position <= ?)
+-- returningId: ends a statement that writes one row.
+RETURNING id
+-- unlessThere: ends an insert, which then passes over a key that is taken.
+ON CONFLICT DO NOTHING
+-- sharingRow: a sync's row, where the statement binds partition and generation once for all.
+-- beforeRows
+VALUES
+-- afterRows
+-- addRows: $ runs from INTO to the last row.
+INSERT $ {unlessThere}
+-- replaceRows
+INSERT $ {orReplaceRow}
+-- orReplaceRow
+ON CONFLICT (partition_id, id_key) DO UPDATE SET generation = excluded.generation, update_key = excluded.update_key, value = excluded.value
 -- eventColumns
 event_id, event_name, aggregate_id, aggregate_version, occurred_at, occurred_nanos, correlation_id, causation_id, triggered_by, data, headers
 -- eventSize

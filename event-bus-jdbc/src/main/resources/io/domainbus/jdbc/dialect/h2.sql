@@ -1,0 +1,68 @@
+-- id
+BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY
+-- uuid
+UUID
+-- bytes
+VARBINARY
+-- text: a plain VARCHAR would follow IGNORECASE.
+VARCHAR_CASESENSITIVE
+-- value
+"VALUE"
+-- textParameter
+CAST(? AS {text})
+-- numberParameter
+CAST(? AS BIGINT)
+-- ifNew
+IF NOT EXISTS
+-- now
+CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000 AS BIGINT)
+-- secondsAsTime
+CASE WHEN abs($) < 200000000000 THEN DATEADD(SECOND, $, TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00Z') END
+-- bytesAsText
+UTF8TOSTRING($)
+-- currentSchema
+SELECT CURRENT_SCHEMA
+-- schemaExists
+SELECT 1 FROM INFORMATION_SCHEMA.SCHEMATA WHERE SCHEMA_NAME = ?
+-- tableExists
+SELECT 1 FROM INFORMATION_SCHEMA.TABLES WHERE lower(TABLE_NAME) = ? AND TABLE_SCHEMA = ?
+-- setting
+SELECT 1 FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = $
+-- unfit
+SELECT 'This in-memory H2 database ends with its last connection, and would lose every event. Give it a name and keep it open, as in jdbc:h2:mem:app;DB_CLOSE_DELAY=-1'
+WHERE DATABASE_PATH() IS NULL
+  AND (upper(DATABASE()) = 'UNNAMED' OR NOT EXISTS ({setting 'DB_CLOSE_DELAY'} AND SETTING_VALUE = '-1'))
+UNION ALL
+SELECT 'H2 writes commits to its file late, so a crash would lose events. Add ;WRITE_DELAY=0 to the URL.'
+WHERE DATABASE_PATH() IS NOT NULL AND EXISTS ({setting 'WRITE_DELAY'} AND SETTING_VALUE <> '0')
+UNION ALL
+SELECT 'H2 closes a plain file when a thread is interrupted, as a handler that times out is. Start the URL with jdbc:h2:async: in place of jdbc:h2:file:'
+WHERE NOT REGEXP_LIKE(DATABASE_PATH(), '(async|retry):')
+UNION ALL
+SELECT 'Under a COLLATION, H2 takes different ids for the same. Use a database without one.'
+WHERE EXISTS ({setting 'COLLATION'} AND SETTING_VALUE <> 'OFF')
+UNION ALL
+SELECT 'In Oracle mode H2 stores an empty text as null. Use another MODE.' WHERE '' IS NULL
+UNION ALL
+SELECT 'Under READ UNCOMMITTED, events that are rolled back would be delivered. Give the pool another isolation level.'
+FROM INFORMATION_SCHEMA.SESSIONS WHERE SESSION_ID = SESSION_ID() AND ISOLATION_LEVEL = 'READ UNCOMMITTED'
+-- keepRow
+FOR UPDATE
+-- conflicts: a deadlock, a lock that took over 2 s, and a key that was taken between a statement's check and its insert.
+40001 HYT00 90131 23505
+-- rollsBack
+40001
+-- duplicateKey
+23505
+-- claimMarks
+SELECT event_id, {transactionId} AS id FROM FINAL TABLE (
+    MERGE INTO {prefix}processed AS mark USING (VALUES $) AS given (subscription_key, event_id, processed_at)
+    ON mark.subscription_key = given.subscription_key AND mark.event_id = given.event_id
+    WHEN MATCHED AND mark.processed_at < given.processed_at - ? THEN UPDATE SET processed_at = given.processed_at
+    WHEN NOT MATCHED THEN INSERT VALUES (given.subscription_key, given.event_id, given.processed_at))
+-- sweepMarks
+DELETE FROM {prefix}processed WHERE processed_at < {now} - $ FETCH FIRST ? ROWS ONLY
+-- returningId
+-- unlessThere
+-- replaceRows
+MERGE $
