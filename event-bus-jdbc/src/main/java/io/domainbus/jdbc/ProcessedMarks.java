@@ -40,7 +40,7 @@ final class ProcessedMarks implements ProcessedEventStore {
 
     @Override
     public void add(String subscription, UUID eventId) {
-        database.write(sql -> claim(sql, subscription, eventId));
+        database.upsert(sql -> claim(sql, subscription, eventId));
         sweepIfDue();
     }
 

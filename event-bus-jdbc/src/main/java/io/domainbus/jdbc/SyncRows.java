@@ -25,9 +25,8 @@ final class SyncRows {
     private static final int ROWS_PER_WRITE = 25;
     private static final int IDS_PER_STATEMENT = 200;
 
-    private static final String SELECT =
-            "SELECT id_key, long_id, update_key, {value}, generation FROM {prefix}sync_rows WHERE "
-                    + SyncPartition.OF_PARTITION;
+    private static final String COLUMNS = "SELECT id_key, long_id, update_key, {value}, generation FROM ";
+    private static final String SELECT = COLUMNS + "{prefix}sync_rows WHERE " + SyncPartition.OF_PARTITION;
 
     private static final String INTO =
             "INTO {prefix}sync_rows (partition_id, generation, id_key, long_id, update_key, {value}) ";
@@ -37,7 +36,8 @@ final class SyncRows {
     static List<StoredRow> find(Sql sql, String partition, List<String> ids) throws SQLException {
         List<StoredRow> found = new ArrayList<>();
         for (List<String> some : Sql.chunks(ids, IDS_PER_STATEMENT)) {
-            found.addAll(sql.list(SELECT + among(some), SyncRows::read, withKeys(partition, some)));
+            String query = COLUMNS + among("rowsWithIds", some) + " AND " + SyncPartition.OF_PARTITION;
+            found.addAll(sql.list(query, SyncRows::read, withKeys(partition, some)));
         }
         return found;
     }
@@ -69,7 +69,7 @@ final class SyncRows {
 
     static void remove(Sql sql, long partition, List<String> ids) throws SQLException {
         for (List<String> some : Sql.chunks(ids, IDS_PER_STATEMENT)) {
-            sql.update("DELETE FROM {prefix}sync_rows WHERE partition_id = ?" + among(some), withKeys(partition, some));
+            sql.update(among("removeRows", some), withKeys(partition, some));
         }
     }
 
@@ -137,19 +137,19 @@ final class SyncRows {
 
     /** The empty id is the least, so a first page starts at it and a later one after its predecessor. */
     private static String after(@Nullable String id) {
-        return (id == null ? " AND id_key >= ?" : " AND id_key > ?") + " ORDER BY id_key LIMIT ?";
+        return (id == null ? " AND id_key >= ?" : " AND id_key > ?") + " ORDER BY partition_id, id_key LIMIT ?";
     }
 
     private static String keyOf(@Nullable String id) {
         return id == null ? "" : StoredText.key(id);
     }
 
-    private static String among(List<String> ids) {
-        return " AND id_key IN (" + Sql.repeat("?", ", ", ids.size()) + ")";
+    private static String among(String fragment, List<String> ids) {
+        return "{" + fragment + " " + Sql.repeat("?", ", ", ids.size()) + "}";
     }
 
     private static Object[] withKeys(Object partition, List<String> ids) {
-        return Stream.concat(Stream.of(partition), ids.stream().map(StoredText::key))
+        return Stream.concat(ids.stream().map(StoredText::key), Stream.of(partition))
                 .toArray();
     }
 }

@@ -17,7 +17,8 @@ class CrashTest extends DatabaseTest {
         int leftWork = 0;
 
         for (int crash = 1; crash <= ChildJvm.CRASHES; crash++) {
-            try (ChildJvm child = new ChildJvm(folder, Shop.class, database.url, Long.toString(random.nextLong()))) {
+            try (ChildJvm child =
+                    new ChildJvm(folder, Shop.class, database.handOver(), Long.toString(random.nextLong()))) {
                 child.await(crash % 4 == 3 ? "started" : "busy");
                 child.killAfter(Duration.ofMillis(random.nextInt(400)));
             }

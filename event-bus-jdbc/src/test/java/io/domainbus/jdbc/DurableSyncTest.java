@@ -73,7 +73,7 @@ class DurableSyncTest extends DatabaseTest {
                 .strategy(backend.strategy("oldToNew"))
                 .start();
 
-        assertThat(Await.done(failure).error()).contains("refuse");
+        assertThat(Await.done(failure).error()).containsIgnoringCase("refuse");
         assertThat(todos.getAll(List.of("1", "2", "3", "4", "5", "6"))).containsOnlyKeys("1", "2");
         assertThat(todos.status().sources().get(0).cursor())
                 .contains(entity("2", 2).cursor());

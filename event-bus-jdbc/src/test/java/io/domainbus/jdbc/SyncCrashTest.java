@@ -17,7 +17,7 @@ class SyncCrashTest extends DatabaseTest {
         int leftEvents = 0;
 
         for (int life = 1; life <= ChildJvm.CRASHES; life++) {
-            try (ChildJvm child = new ChildJvm(folder, SyncMirror.class, database.url, Integer.toString(life))) {
+            try (ChildJvm child = new ChildJvm(folder, SyncMirror.class, database.handOver(), Integer.toString(life))) {
                 child.await("busy");
                 child.killAfter(Duration.ofMillis(random.nextInt(600)));
             }

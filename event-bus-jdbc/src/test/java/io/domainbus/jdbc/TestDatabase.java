@@ -43,6 +43,15 @@ final class TestDatabase implements AutoCloseable {
         pool = pool(url);
     }
 
+    /** Returns the URL for another process. H2 lets only one at a time open a file, so this one lets go until it next needs it. */
+    String handOver() {
+        if (flavour == Flavour.H2) {
+            pool.getHikariPoolMXBean().softEvictConnections();
+            executeAlone(url, "SHUTDOWN");
+        }
+        return url;
+    }
+
     /** Names a schema that does not exist, and drops it at the end. */
     String anotherSchema(String ending) {
         schemas.add(name + ending);
@@ -52,7 +61,7 @@ final class TestDatabase implements AutoCloseable {
     static HikariDataSource pool(String url) {
         HikariConfig config = new HikariConfig();
         config.setJdbcUrl(url);
-        config.setMinimumIdle(1);
+        config.setMinimumIdle(0);
         config.setMaximumPoolSize(12);
         return new HikariDataSource(config);
     }

@@ -67,12 +67,12 @@ public final class JdbcDeadLetterQueue implements DurableDeadLetterQueue {
 
     @Override
     public List<DeadLetter> lettersOf(String subscription, String aggregateId, int limit) {
-        return page("aggregate_key = ?", subscription, StoredText.key(aggregateId), limit);
+        return page("aggregate_key = ?", "id", subscription, StoredText.key(aggregateId), limit);
     }
 
     @Override
     public List<DeadLetter> list(String subscription, long afterPosition, int limit) {
-        return page("id > ?", subscription, afterPosition, limit);
+        return page("id > ?", "subscription_key, id", subscription, afterPosition, limit);
     }
 
     @Override
@@ -94,9 +94,12 @@ public final class JdbcDeadLetterQueue implements DurableDeadLetterQueue {
         return Collections.unmodifiableMap(counts);
     }
 
-    private List<DeadLetter> page(String condition, String subscription, Object filter, int limit) {
+    private List<DeadLetter> page(String condition, String order, String subscription, Object filter, int limit) {
         Checks.atLeast(0, limit, "limit");
         return rows.list(
-                LetterRows.SELECT + condition + " ORDER BY id LIMIT ?", StoredText.key(subscription), filter, limit);
+                LetterRows.SELECT + condition + " ORDER BY " + order + " LIMIT ?",
+                StoredText.key(subscription),
+                filter,
+                limit);
     }
 }

@@ -54,7 +54,7 @@ final class LetterRows {
 
     void add(DeadLetter letter, @Nullable Envelope envelope, @Nullable Duration dueIn) {
         List<@Nullable Object> values = values(letter, envelope, dueIn);
-        database.write(sql -> setFailure(sql, letter, dueIn, "") || sql.update(INSERT, values.toArray()) == 1);
+        database.upsert(sql -> setFailure(sql, letter, dueIn, "") || sql.update(INSERT, values.toArray()) == 1);
     }
 
     /** Returns whether the letter is there, and is the claimant's. */
@@ -73,7 +73,7 @@ final class LetterRows {
                     stream_position = CASE stream WHEN '' THEN ? ELSE stream_position END,
                     stream = CASE stream WHEN '' THEN ? ELSE stream END
                 WHERE subscription_key = ? AND event_id = ?""";
-        return database.write(sql -> sql.update(
+        return database.upsert(sql -> sql.update(
                                 parkAgain,
                                 position(envelope),
                                 stream(envelope),

@@ -111,7 +111,7 @@ final class SubscriptionLetters implements SharedLetters {
     public List<String> due(int limit) {
         return database.read(sql -> sql.list("""
                         SELECT aggregate_id FROM {prefix}dead_letters
-                        WHERE subscription_key = ? AND due_at <= {now} AND claimed_until <= {now} ORDER BY due_at LIMIT ?
+                        WHERE subscription_key = ? AND due_at <= {now} AND claimed_until <= {now} ORDER BY subscription_key, due_at LIMIT ?
                         """, row -> Sql.text(row, "aggregate_id"), key, 8 * limit)).stream()
                 .distinct()
                 .limit(limit)

@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * One database's SQL, as named fragments. In its file each starts with a line {@code -- name} or {@code -- name: remark}, and
  * {@code standard.sql} has those that it leaves out. A statement names one as <code>{name}</code>, or as
- * <code>{name argument}</code> if it has a {@code $} for that.
+ * <code>{name argument}</code> if it has a {@code $} for that. An empty one takes the space before it away.
  */
 public final class SqlDialect {
     private static final Pattern FRAGMENT = Pattern.compile("(?ms)^-- (\\w+)[^\\n]*\\n(.*?)(?=^-- |\\z)");
-    private static final Pattern REFERENCE = Pattern.compile("\\{(\\w+)(?: ((?:[^{}]++|\\{\\w+})++))?}");
+    private static final Pattern REFERENCE = Pattern.compile("( ?)\\{(\\w+)(?: ((?:[^{}]++|\\{\\w+})++))?}");
 
     private final Map<String, String> fragments = new HashMap<>();
 
@@ -52,14 +52,14 @@ public final class SqlDialect {
 
     /** Fills in the fragments. <code>{name}</code> is the tables' prefix, and <code>{prefix}</code> that with their schema. */
     public String expand(String template, @Nullable String schema, String prefix) {
-        return REFERENCE
-                .matcher(template)
-                .replaceAll(reference -> Matcher.quoteReplacement(
-                        switch (reference.group(1)) {
-                            case "name" -> prefix;
-                            case "prefix" -> schema == null ? prefix : quoted(schema) + "." + prefix;
-                            default -> expand(fragment(reference.group(1), reference.group(2)), schema, prefix);
-                        }));
+        return REFERENCE.matcher(template).replaceAll(reference -> {
+            String text = switch (reference.group(2)) {
+                case "name" -> prefix;
+                case "prefix" -> schema == null ? prefix : quoted(schema) + "." + prefix;
+                default -> expand(fragment(reference.group(2), reference.group(3)), schema, prefix);
+            };
+            return text.isEmpty() ? "" : Matcher.quoteReplacement(reference.group(1) + text);
+        });
     }
 
     /** Returns whether a fragment that lists SQL states and error codes has this failure's. */

@@ -184,7 +184,7 @@ public final class SubscriptionTable {
     public long forgetMarks(List<String> names, long after) {
         long end = after + MARKS_PER_DELETE;
         for (String name : names) {
-            database.write(sql -> sql.update("{forgetMarks}", StoredText.key(name), after, end));
+            database.write(sql -> sql.update("{forgetMarks}", after, end, StoredText.key(name)));
         }
         return end;
     }

@@ -21,12 +21,18 @@ final class Conflicts {
     private Conflicts() {}
 
     static <T extends @Nullable Object> T outlast(SqlDialect dialect, Attempt<T> attempt) throws SQLException {
+        return outlast(dialect, "conflicts", attempt);
+    }
+
+    /** Takes the failures that a fragment lists for lost races. */
+    static <T extends @Nullable Object> T outlast(SqlDialect dialect, String failures, Attempt<T> attempt)
+            throws SQLException {
         long start = System.nanoTime();
         for (int tries = 1; ; tries++) {
             try {
                 return attempt.run();
             } catch (SQLException failure) {
-                if (!dialect.lists("conflicts", failure)
+                if (!dialect.lists(failures, failure)
                         || tries == MOST_TRIES
                         || System.nanoTime() - start > Database.BRIEF.toNanos()
                         || Thread.currentThread().isInterrupted()) {

@@ -105,6 +105,11 @@ public final class Database {
         }
     }
 
+    /** As {@link #write}, for work that inserts a row if it finds none. It is repeated if another was quicker. */
+    public <T extends @Nullable Object> T upsert(Work<T, SQLException> work) {
+        return write(sql -> Conflicts.outlast(tables.dialect(), "duplicateKey", () -> work.run(sql)));
+    }
+
     /** As {@link #write}, in one transaction. */
     public <T extends @Nullable Object> T atomically(Work<T, SQLException> work) {
         try {

@@ -70,11 +70,11 @@ final class Loan implements AutoCloseable {
     }
 
     <T> T opening(Database.Work<T, SQLException> work) throws SQLException {
-        return Conflicts.outlast(dialect, () -> {
+        return Conflicts.outlast(dialect, "races", () -> {
             try {
                 return work.run(sql);
             } catch (SQLException failure) {
-                if (dialect.lists("conflicts", failure)) {
+                if (dialect.lists("races", failure)) {
                     rollback();
                 }
                 throw failure;

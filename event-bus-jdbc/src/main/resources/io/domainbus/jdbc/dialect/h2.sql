@@ -10,8 +10,6 @@ VARCHAR_CASESENSITIVE
 "VALUE"
 -- textParameter
 CAST(? AS {text})
--- numberParameter
-CAST(? AS BIGINT)
 -- ifNew
 IF NOT EXISTS
 -- now
@@ -48,12 +46,10 @@ SELECT 'Under READ UNCOMMITTED, events that are rolled back would be delivered. 
 FROM INFORMATION_SCHEMA.SESSIONS WHERE SESSION_ID = SESSION_ID() AND ISOLATION_LEVEL = 'READ UNCOMMITTED'
 -- keepRow
 FOR UPDATE
--- conflicts: a deadlock, a lock that took over 2 s, and a key that was taken between a statement's check and its insert.
-40001 HYT00 90131 23505
+-- conflicts: a deadlock, and a lock that took too long.
+40001 HYT00 90131
 -- rollsBack
 40001
--- duplicateKey
-23505
 -- claimMarks
 SELECT event_id, {transactionId} AS id FROM FINAL TABLE (
     MERGE INTO {prefix}processed AS mark USING (VALUES $) AS given (subscription_key, event_id, processed_at)
@@ -62,6 +58,13 @@ SELECT event_id, {transactionId} AS id FROM FINAL TABLE (
     WHEN NOT MATCHED THEN INSERT VALUES (given.subscription_key, given.event_id, given.processed_at))
 -- sweepMarks
 DELETE FROM {prefix}processed WHERE processed_at < {now} - $ FETCH FIRST ? ROWS ONLY
+-- forgetMarks: H2 looks a key up by its second column only in a join.
+MERGE INTO {prefix}processed USING (SELECT DISTINCT event_id AS logged FROM {prefix}log WHERE position > ? AND position <= ?) AS events
+ON event_id = logged AND subscription_key = ? WHEN MATCHED THEN DELETE
+-- rowsWithIds
+(VALUES $) AS wanted (wanted_id) JOIN {prefix}sync_rows ON id_key = wanted_id
+-- removeRows
+MERGE INTO {prefix}sync_rows USING (VALUES $) AS wanted (wanted_id) ON id_key = wanted_id AND partition_id = ? WHEN MATCHED THEN DELETE
 -- returningId
 -- unlessThere
 -- replaceRows

@@ -88,7 +88,7 @@ RETURNING event_id, IF(processed_at = {now}, {transactionId}, NULL) AS id
 DELETE FROM {prefix}processed WHERE processed_at < {now} - $ ORDER BY processed_at LIMIT ?
 -- forgetMarks
 DELETE {prefix}processed FROM {prefix}log STRAIGHT_JOIN {prefix}processed FORCE INDEX (PRIMARY) USING (event_id)
-WHERE subscription_key = ? AND position > ? AND position <= ?
+WHERE position > ? AND position <= ? AND subscription_key = ?
 -- returningId
 -- unlessThere
 -- orReplaceRow

@@ -11,8 +11,6 @@ value
 "
 -- textParameter: a parameter whose type the statement does not show.
 ?
--- numberParameter
-?
 -- engine: ends the definition of every table.
 -- clustered: ends the definition of a table whose rows are best kept in the order of their key.
 -- ifNew: where definitions commit by themselves, lets each be repeated.
@@ -29,7 +27,10 @@ value
 -- ownIsolation: comes before each of our own transactions, and each write that commits by itself.
 -- conflicts: the SQL states or error codes after which our own work is tried again.
 -- rollsBack: those after which the transaction is gone, and the next statement would silently begin another.
--- duplicateKey: those of a key that is taken, where a statement cannot pass over one.
+-- duplicateKey: those of a key that is taken.
+23505
+-- races: those after which a mark is claimed again.
+{conflicts} {duplicateKey}
 -- checkedCommit: commits, or fails if an error has ended the transaction.
 -- limitStatements: cancels each later statement of the transaction that takes so many milliseconds.
 -- transactionId: names the transaction for transactionIsOpen, or is empty.
@@ -47,13 +48,17 @@ WHERE mark.processed_at < excluded.processed_at - ? RETURNING event_id, {transac
 -- sweepMarks: removes so many marks that are older than $ milliseconds.
 DELETE FROM {prefix}processed WHERE processed_at < {now} - $ AND (subscription_key, event_id) IN (
     SELECT subscription_key, event_id FROM {prefix}processed WHERE processed_at < {now} - $ ORDER BY processed_at LIMIT ?)
--- forgetMarks: removes a subscription's marks of the events after one position and up to another.
+-- forgetMarks: of the events after one position and up to another, removes a subscription's marks.
 DELETE FROM {prefix}processed
-WHERE subscription_key = ? AND event_id IN (SELECT event_id FROM {prefix}log WHERE position > ? AND position <= ?)
+WHERE event_id IN (SELECT event_id FROM {prefix}log WHERE position > ? AND position <= ?) AND subscription_key = ?
 -- returningId: ends a statement that writes one row.
 RETURNING id
 -- unlessThere: ends an insert, which then passes over a key that is taken.
 ON CONFLICT DO NOTHING
+-- rowsWithIds: follows FROM, and takes more conditions.
+{prefix}sync_rows WHERE id_key IN ($)
+-- removeRows: those with some ids, of a partition.
+DELETE FROM {rowsWithIds $} AND partition_id = ?
 -- sharingRow: a sync's row, where the statement binds partition and generation once for all.
 -- beforeRows
 VALUES
