@@ -54,6 +54,17 @@ public interface EventBus extends EventPublisher, EventSink, AutoCloseable {
         return subscribeAsync(type, SubscriptionOptions.defaults(), handler);
     }
 
+    /**
+     * Subscribes a handler that takes whatever events wait, up to {@link SubscriptionOptions#maxBatch(int)}, in one call. It
+     * never waits for more. No aggregate is in two calls at once, and the handler cannot be inline.
+     */
+    <E extends DomainEvent> Subscription subscribeBatch(
+            Class<E> type, SubscriptionOptions options, BatchHandler<E> handler);
+
+    default <E extends DomainEvent> Subscription subscribeBatch(Class<E> type, BatchHandler<E> handler) {
+        return subscribeBatch(type, SubscriptionOptions.defaults(), handler);
+    }
+
     /** Subscribes a handler to every event. */
     default Subscription subscribeAll(SubscriptionOptions options, EventHandler<? super DomainEvent> handler) {
         return subscribe(DomainEvent.class, options, handler);

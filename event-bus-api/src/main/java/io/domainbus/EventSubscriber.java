@@ -47,6 +47,9 @@ public @interface EventSubscriber {
     /** See {@link SubscriptionOptions#concurrency(int)}. */
     int concurrency() default 1;
 
+    /** See {@link SubscriptionOptions#maxBatch(int)}. */
+    int maxBatch() default UNSET;
+
     /** How many attempts may follow the first. Default: 3. */
     int retries() default UNSET;
 

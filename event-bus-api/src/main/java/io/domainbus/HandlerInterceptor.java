@@ -1,5 +1,6 @@
 package io.domainbus;
 
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 
@@ -16,11 +17,15 @@ public interface HandlerInterceptor {
      */
     CompletionStage<?> intercept(Invocation invocation) throws Exception;
 
-    /** One attempt to handle an event. */
+    /** One attempt to handle an event, or a batch. */
     interface Invocation {
         String subscription();
 
+        /** Returns the event, or the first of a batch. */
         DomainEvent event();
+
+        /** Returns all the events of the call: one, unless it is a batch handler's. */
+        List<DomainEvent> events();
 
         /** Counts the attempts at this event from 1, through retries and redrives. */
         int attempt();

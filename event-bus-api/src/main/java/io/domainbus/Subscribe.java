@@ -7,7 +7,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks a handler for {@link EventBus#register}: an instance method, of any visibility, whose one parameter is an event.
+ * Marks a handler for {@link EventBus#register}: an instance method, of any visibility, whose one parameter is an event,
+ * or a {@code List} of events as for a {@link BatchHandler}.
  * It returns {@code void}, or a {@code CompletionStage} or Vert.x {@code Future}, which is awaited. An override is a
  * handler too, with or without this annotation.
  *

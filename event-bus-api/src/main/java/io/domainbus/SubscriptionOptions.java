@@ -57,9 +57,14 @@ public final class SubscriptionOptions {
         return with(copy -> copy.buffer = Checks.notNull(policy, "buffer policy"));
     }
 
-    /** Sets how many aggregates are handled at once. Default: 1. */
+    /** Sets how many calls run at once, each for other aggregates. Default: 1. */
     public SubscriptionOptions concurrency(int aggregatesAtOnce) {
         return with(copy -> copy.concurrency = Checks.atLeast(1, aggregatesAtOnce, "concurrency"));
+    }
+
+    /** Sets how many events a batch handler gets at most in one call. Default: 100. */
+    public SubscriptionOptions maxBatch(int events) {
+        return with(copy -> copy.maxBatch = Checks.atLeast(1, events, "maxBatch"));
     }
 
     /** Default: the bus's policy, {@link RetryPolicy#defaults()} unless set. */
@@ -121,6 +126,10 @@ public final class SubscriptionOptions {
         return values.concurrency;
     }
 
+    public int maxBatch() {
+        return values.maxBatch;
+    }
+
     public Optional<RetryPolicy> retry() {
         return Optional.ofNullable(values.retry);
     }
@@ -173,6 +182,7 @@ public final class SubscriptionOptions {
         BufferPolicy buffer;
 
         int concurrency = 1;
+        int maxBatch = 100;
 
         @Nullable
         RetryPolicy retry;
@@ -195,6 +205,7 @@ public final class SubscriptionOptions {
             copy.inline = inline;
             copy.buffer = buffer;
             copy.concurrency = concurrency;
+            copy.maxBatch = maxBatch;
             copy.retry = retry;
             copy.attemptTimeout = attemptTimeout;
             copy.continueAfterDeadLetter = continueAfterDeadLetter;

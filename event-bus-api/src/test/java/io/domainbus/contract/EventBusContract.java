@@ -25,6 +25,13 @@ public abstract class EventBusContract {
     }
 
     @Nested
+    class Batching extends BatchRules {
+        Batching() {
+            super(newFixture());
+        }
+    }
+
+    @Nested
     class Order extends OrderRules {
         Order() {
             super(newFixture());

@@ -1,6 +1,7 @@
 package io.domainbus.core;
 
 import io.domainbus.AsyncEventHandler;
+import io.domainbus.BatchHandler;
 import io.domainbus.BufferPolicy;
 import io.domainbus.BusObserver;
 import io.domainbus.BusScheduler;
@@ -121,6 +122,12 @@ public abstract class EngineBus implements EventBus, Feedable {
     }
 
     @Override
+    public final <E extends DomainEvent> Subscription subscribeBatch(
+            Class<E> type, SubscriptionOptions options, BatchHandler<E> handler) {
+        return open(EventNames.of(Checks.notNull(type, "type")), options, Handler.batch(type, handler));
+    }
+
+    @Override
     public final Subscription register(Object subscriber, UnaryOperator<SubscriptionOptions> adjust) {
         Access access = new Access(getClass().getModule(), this::tryToOpen);
         AnnotatedSubscriber annotated = AnnotatedSubscriber.of(subscriber, adjust, access);
@@ -198,6 +205,10 @@ public abstract class EngineBus implements EventBus, Feedable {
         if (Checks.notNull(options, "options").isInline() && handler.kind() != Handler.Kind.BLOCKING) {
             throw new IllegalArgumentException("Subscription '" + options.name().orElse(defaultName)
                     + "' cannot be inline: its handler returns a stage, which a publisher cannot wait for");
+        }
+        if (options.isInline() && handler.batching() != null) {
+            throw new IllegalArgumentException("Subscription '" + options.name().orElse(defaultName)
+                    + "' cannot be inline: its handler takes batches, and a publisher brings one event at a time");
         }
         if (options.name().isEmpty() && letters instanceof DurableDeadLetterQueue) {
             throw new IllegalArgumentException(

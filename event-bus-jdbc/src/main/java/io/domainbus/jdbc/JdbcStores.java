@@ -16,6 +16,7 @@ import io.domainbus.jdbc.tx.Tables;
 import io.domainbus.spi.DurableDeadLetterQueue;
 import io.domainbus.support.Checks;
 import io.domainbus.support.MethodReferences;
+import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -127,13 +128,24 @@ public final class JdbcStores {
      */
     public <E extends DomainEvent> Subscription subscribe(
             EventBus bus, Class<E> type, SubscriptionOptions options, Tx.Handler<? super E> handler) {
-        MethodReferences.requireFinishedOnReturn(
-                Checks.notNull(handler, "handler"), "wait for it in the handler, before the transaction commits");
-        Once once = once(options);
-        return Checks.notNull(bus, "bus").subscribe(type, options, event -> once.handle(event, handler));
+        Once once = once(options, handler);
+        return Checks.notNull(bus, "bus")
+                .subscribe(type, options, event -> once.handle(List.of(event), (one, tx) -> handler.handle(event, tx)));
     }
 
-    private Once once(SubscriptionOptions options) {
+    /**
+     * As {@link #subscribe}, with one transaction for a whole batch; see {@link EventBus#subscribeBatch}. A batch that fails
+     * commits nothing, so each event still takes effect once.
+     */
+    public <E extends DomainEvent> Subscription subscribeBatch(
+            EventBus bus, Class<E> type, SubscriptionOptions options, Tx.BatchHandler<E> handler) {
+        Once once = once(options, handler);
+        return Checks.notNull(bus, "bus").subscribeBatch(type, options, events -> once.handle(events, handler));
+    }
+
+    private Once once(SubscriptionOptions options, Serializable handler) {
+        MethodReferences.requireFinishedOnReturn(
+                Checks.notNull(handler, "handler"), "wait for it in the handler, before the transaction commits");
         if (Checks.notNull(options, "options").name().isEmpty()) {
             throw new IllegalArgumentException(
                     "Processed events are marked under the subscription's name. Use SubscriptionOptions.named(…).");

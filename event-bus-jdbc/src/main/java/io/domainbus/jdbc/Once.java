@@ -9,21 +9,30 @@ import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.support.TimedAttempt;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 
-/** Runs a handler in a transaction that also marks its event as processed, unless it is marked already. */
+/** Runs a handler in a transaction that also marks its events as processed. Those that are marked already are left out. */
 record Once(Database database, Outbox outbox, ProcessedMarks marks, Lifelines lifelines, SubscriptionOptions options) {
-    <E extends DomainEvent> void handle(E event, Tx.Handler<? super E> handler) throws Exception {
+    <E extends DomainEvent> void handle(List<E> events, Tx.BatchHandler<E> handler) throws Exception {
         Transaction.run(database, outbox, tx -> {
             Sql sql = tx.unguarded();
             sql.limitSilence(Database.BRIEF);
-            Optional<String> transaction = claim(sql, event.eventId());
-            if (transaction.isPresent()) {
+            ProcessedMarks.Claimed claimed =
+                    marks.claim(sql, options.name().orElseThrow(), notMarkedFormerly(sql, events));
+            Set<UUID> unseen = new HashSet<>(claimed.eventIds());
+            List<E> fresh = events.stream()
+                    .filter(event -> unseen.remove(event.eventId()))
+                    .toList();
+            if (!fresh.isEmpty()) {
                 limitStatements(sql);
-                Registration watched = lifelines.watch(sql.connection(), transaction.get());
+                Registration watched = lifelines.watch(sql.connection(), claimed.transactionId());
                 try (watched) {
-                    handler.handle(event, tx);
+                    handler.handle(fresh, tx);
                 }
             }
             TimedAttempt attempt = TimedAttempt.CURRENT.get();
@@ -35,13 +44,13 @@ record Once(Database database, Outbox outbox, ProcessedMarks marks, Lifelines li
         marks.sweepIfDue();
     }
 
-    private Optional<String> claim(Sql sql, UUID eventId) throws SQLException {
+    private Set<UUID> notMarkedFormerly(Sql sql, List<? extends DomainEvent> events) throws SQLException {
+        Set<UUID> ids = new LinkedHashSet<>();
+        events.forEach(event -> ids.add(event.eventId()));
         for (String former : options.formerNames()) {
-            if (marks.contains(sql, former, eventId)) {
-                return Optional.empty();
-            }
+            ids.removeAll(marks.among(sql, former, ids));
         }
-        return marks.claim(sql, options.name().orElseThrow(), eventId);
+        return ids;
     }
 
     /** A timeout interrupts the handler's thread, but only the server can end a statement. */

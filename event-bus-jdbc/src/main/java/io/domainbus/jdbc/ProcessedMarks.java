@@ -7,13 +7,26 @@ import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.jdbc.tx.StoredText;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 
 /** Which events each subscription has handled. Expired marks are swept by the calls that add new ones. */
 final class ProcessedMarks implements ProcessedEventStore {
     private static final int SWEEP_SIZE = 1_000;
     private static final Duration SWEEP_INTERVAL = Duration.ofSeconds(10);
+
+    private static final int IDS_PER_STATEMENT = 500;
+
+    /**
+     * The marks that a call has set.
+     *
+     * @param transactionId empty if the database has none
+     */
+    record Claimed(Set<UUID> eventIds, String transactionId) {}
 
     private final Database database;
     private final long retentionMillis;
@@ -29,31 +42,50 @@ final class ProcessedMarks implements ProcessedEventStore {
 
     @Override
     public boolean contains(String subscription, UUID eventId) {
-        return database.read(sql -> contains(sql, subscription, eventId));
+        return database.read(sql -> !among(sql, subscription, Set.of(eventId)).isEmpty());
     }
 
-    boolean contains(Sql sql, String subscription, UUID eventId) throws SQLException {
-        return sql.exists("""
-                SELECT 1 FROM {prefix}processed WHERE subscription_key = ? AND event_id = ? AND processed_at >= {now} - ?
-                """, StoredText.key(subscription), eventId, retentionMillis);
+    /** Returns those of the events that are marked. */
+    Set<UUID> among(Sql sql, String subscription, Set<UUID> eventIds) throws SQLException {
+        Set<UUID> marked = new HashSet<>();
+        for (List<UUID> some : Sql.chunks(List.copyOf(eventIds), IDS_PER_STATEMENT)) {
+            List<Object> values = new ArrayList<>(List.of(StoredText.key(subscription), retentionMillis));
+            values.addAll(some);
+            String query = """
+                    SELECT event_id FROM {prefix}processed WHERE subscription_key = ? AND processed_at >= {now} - ? AND event_id IN (%s)
+                    """.formatted(Sql.repeat("?", ", ", some.size()));
+            marked.addAll(sql.list(query, row -> UUID.fromString(row.getString(1)), values.toArray()));
+        }
+        return marked;
     }
 
     @Override
     public void add(String subscription, UUID eventId) {
-        database.write(sql -> claim(sql, subscription, eventId));
+        database.write(sql -> claim(sql, subscription, Set.of(eventId)));
         sweepIfDue();
     }
 
-    /**
-     * Sets the mark, and returns the transaction's id, which is empty if the database has none. Returns nothing if the mark was
-     * set already. Waits for a transaction that is setting it.
-     */
-    Optional<String> claim(Sql sql, String subscription, UUID eventId) throws SQLException {
-        return sql.one("""
-                INSERT INTO {prefix}processed AS mark (subscription_key, event_id, processed_at) VALUES (?, ?, {now})
-                ON CONFLICT (subscription_key, event_id) DO UPDATE SET processed_at = excluded.processed_at
-                WHERE mark.processed_at < excluded.processed_at - ? RETURNING {transactionId} AS id
-                """, row -> Sql.text(row, "id"), StoredText.key(subscription), eventId, retentionMillis);
+    /** Sets the marks that are not set already. Waits for a transaction that is setting one. */
+    Claimed claim(Sql sql, String subscription, Set<UUID> eventIds) throws SQLException {
+        Set<UUID> claimed = new HashSet<>();
+        String transactionId = "";
+        for (List<UUID> some : Sql.chunks(List.copyOf(eventIds), IDS_PER_STATEMENT)) {
+            List<Object> values = new ArrayList<>(List.of(StoredText.key(subscription)));
+            values.addAll(some);
+            values.add(retentionMillis);
+            String insert = """
+                    INSERT INTO {prefix}processed AS mark (subscription_key, event_id, processed_at)
+                    SELECT ?, column1, (SELECT {now}) FROM (VALUES %s) AS given WHERE true
+                    ON CONFLICT (subscription_key, event_id) DO UPDATE SET processed_at = excluded.processed_at
+                    WHERE mark.processed_at < excluded.processed_at - ? RETURNING event_id, (SELECT {transactionId}) AS id
+                    """.formatted(Sql.repeat("(CAST(? AS {uuid}))", ", ", some.size()));
+            for (var mark :
+                    sql.list(insert, row -> Map.entry(row.getString(1), Sql.text(row, "id")), values.toArray())) {
+                claimed.add(UUID.fromString(mark.getKey()));
+                transactionId = mark.getValue();
+            }
+        }
+        return new Claimed(claimed, transactionId);
     }
 
     void sweepIfDue() {

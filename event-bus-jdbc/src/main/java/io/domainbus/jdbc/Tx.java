@@ -44,4 +44,10 @@ public interface Tx extends EventPublisher {
     interface Handler<E> extends Serializable {
         void handle(E event, Tx tx) throws Exception;
     }
+
+    /** As {@link Handler}, for the events of a batch that are not marked yet. The list is never empty. */
+    @FunctionalInterface
+    interface BatchHandler<E> extends Serializable {
+        void handle(List<E> events, Tx tx) throws Exception;
+    }
 }

@@ -6,6 +6,7 @@ import io.domainbus.ProcessedEventStore;
 import io.domainbus.contract.ProcessedEventStoreContract;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -48,7 +49,7 @@ class ProcessedMarksTest extends ProcessedEventStoreContract {
         ProcessedMarks marks = (ProcessedMarks) stores.processedEvents();
         stores.transaction(tx -> {
             for (int i = 0; i < 2_500; i++) {
-                marks.claim(tx.sql(), "retired", UUID.randomUUID());
+                marks.claim(tx.sql(), "retired", Set.of(UUID.randomUUID()));
             }
             return true;
         });

@@ -1,6 +1,7 @@
 package io.domainbus.testkit;
 
 import io.domainbus.AsyncEventHandler;
+import io.domainbus.BatchHandler;
 import io.domainbus.BufferPolicy;
 import io.domainbus.BusObserver;
 import io.domainbus.BusScheduler;
@@ -170,6 +171,12 @@ public final class TestEventBus implements EventBus, Feedable {
     public <E extends DomainEvent> Subscription subscribeAsync(
             Class<E> type, SubscriptionOptions options, AsyncEventHandler<? super E> handler) {
         return open(() -> engine.subscribeAsync(type, options, handler));
+    }
+
+    @Override
+    public <E extends DomainEvent> Subscription subscribeBatch(
+            Class<E> type, SubscriptionOptions options, BatchHandler<E> handler) {
+        return open(() -> engine.subscribeBatch(type, options, handler));
     }
 
     @Override

@@ -64,6 +64,9 @@ public record AnnotatedSubscriber(String defaultName, SubscriptionOptions option
             methods.stream()
                     .filter(HandlerMethod::returnsStage)
                     .forEach(each -> problems.add(each + " returns a stage, which an inline subscriber cannot await"));
+            methods.stream()
+                    .filter(HandlerMethod::takesBatch)
+                    .forEach(each -> problems.add(each + " takes a batch, which an inline subscriber never has"));
         }
         if (!problems.isEmpty()) {
             throw new IllegalArgumentException(refusal(written, problems));

@@ -35,6 +35,7 @@ final class DeclaredOptions {
         set("inline", declared.inline(), SubscriptionOptions::inline);
         set("buffer", declared.buffer().length > 0 || declared.capacity() != UNSET, it -> it.buffer(buffer()));
         set("concurrency", declared.concurrency() != 1, it -> it.concurrency(declared.concurrency()));
+        set("maxBatch", declared.maxBatch() != UNSET, it -> it.maxBatch(declared.maxBatch()));
         set("retry policy", declaresRetry(), it -> it.retry(retry()));
         set("timeout", !declared.timeout().isEmpty(), it -> it.attemptTimeout(duration(declared.timeout())));
         set("continueAfterDeadLetter", declared.continueAfterDeadLetter(), it -> it.continueAfterDeadLetter());

@@ -14,6 +14,10 @@ record HandlerMethod(Method method, Class<?> eventType, Class<?> returnType) {
         return eventType.isAssignableFrom(type);
     }
 
+    boolean takesBatch() {
+        return method.getParameterTypes()[0] == List.class;
+    }
+
     boolean returnsStage() {
         return returnType != void.class;
     }

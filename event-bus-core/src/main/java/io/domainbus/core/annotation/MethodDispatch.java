@@ -18,14 +18,16 @@ import org.jspecify.annotations.Nullable;
 /** Calls the most specific of a subscriber's methods for each event. It is found once for each class of event. */
 final class MethodDispatch implements Handler.Call {
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
-    private static final MethodType CALL =
-            MethodType.methodType(CompletionStage.class, Object.class, DomainEvent.class);
+    private static final MethodType CALL = MethodType.methodType(CompletionStage.class, Object.class, Object.class);
 
     private final Object subscriber;
     private final List<HandlerMethod> methods;
 
-    /** Each takes the subscriber and the event, and returns the stage to await or null. */
-    private final Map<Class<?>, MethodHandle> byEventClass = new ConcurrentHashMap<>();
+    private final Map<Class<?>, List<HandlerMethod>> candidates = new ConcurrentHashMap<>();
+    private final Map<Class<?>, Link> byEventClass = new ConcurrentHashMap<>();
+
+    /** The handle takes the subscriber and the method's argument, and returns the stage to await or null. */
+    private record Link(MethodHandle handle, boolean takesBatch) {}
 
     private MethodDispatch(Object subscriber, List<HandlerMethod> methods) {
         this.subscriber = subscriber;
@@ -36,21 +38,48 @@ final class MethodDispatch implements Handler.Call {
         long async = methods.stream().filter(HandlerMethod::returnsStage).count();
         Handler.Kind kind =
                 async == 0 ? Handler.Kind.BLOCKING : async == methods.size() ? Handler.Kind.ASYNC : Handler.Kind.MIXED;
+        MethodDispatch dispatch = new MethodDispatch(subscriber, methods);
         return new Handler(
                 type -> methods.stream().anyMatch(method -> method.accepts(type)),
                 kind,
-                new MethodDispatch(subscriber, methods));
+                dispatch,
+                methods.stream().anyMatch(HandlerMethod::takesBatch)
+                        ? new Handler.Batching(dispatch::batchMethodFor, dispatch::handleAll)
+                        : null);
     }
 
     @Override
     public @Nullable CompletionStage<?> handle(DomainEvent event) throws Exception {
-        MethodHandle call = byEventClass.get(event.getClass());
-        if (call == null) {
-            call = link(methodFor(event.getClass()));
-            byEventClass.put(event.getClass(), call);
+        Link link = linkFor(event);
+        return call(link, link.takesBatch ? List.of(event) : event);
+    }
+
+    private @Nullable CompletionStage<?> handleAll(List<DomainEvent> events) throws Exception {
+        return call(linkFor(events.get(0)), events);
+    }
+
+    private @Nullable HandlerMethod batchMethodFor(Class<?> eventClass) {
+        List<HandlerMethod> best = candidatesFor(eventClass);
+        return best.size() == 1 && best.get(0).takesBatch() ? best.get(0) : null;
+    }
+
+    private List<HandlerMethod> candidatesFor(Class<?> eventClass) {
+        return candidates.computeIfAbsent(eventClass, type -> HandlerMethod.mostSpecific(methods, type));
+    }
+
+    private Link linkFor(DomainEvent event) throws ReflectiveOperationException {
+        Link link = byEventClass.get(event.getClass());
+        if (link == null) {
+            HandlerMethod method = methodFor(event.getClass());
+            link = new Link(link(method), method.takesBatch());
+            byEventClass.put(event.getClass(), link);
         }
+        return link;
+    }
+
+    private @Nullable CompletionStage<?> call(Link link, Object argument) throws Exception {
         try {
-            return (CompletionStage<?>) call.invokeExact(subscriber, event);
+            return (CompletionStage<?>) link.handle.invokeExact(subscriber, argument);
         } catch (Exception | Error e) {
             throw e;
         } catch (Throwable neither) {
@@ -59,7 +88,7 @@ final class MethodDispatch implements Handler.Call {
     }
 
     private HandlerMethod methodFor(Class<?> eventClass) {
-        List<HandlerMethod> best = HandlerMethod.mostSpecific(methods, eventClass);
+        List<HandlerMethod> best = candidatesFor(eventClass);
         if (best.size() > 1) {
             throw new EventBusException(HandlerMethod.ambiguity(best, eventClass));
         }

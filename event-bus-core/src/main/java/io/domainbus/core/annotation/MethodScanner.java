@@ -120,6 +120,11 @@ final class MethodScanner {
             return Optional.empty();
         }
         Type event = supertypes.resolve(method.getGenericParameterTypes()[0]);
+        if (method.getParameterTypes()[0] == List.class && event instanceof ParameterizedType list) {
+            Type element = list.getActualTypeArguments()[0];
+            event = supertypes.resolve(
+                    element instanceof WildcardType wildcard ? wildcard.getUpperBounds()[0] : element);
+        }
         while (event instanceof TypeVariable<?> variable
                 && variable.getGenericDeclaration().equals(method)
                 && variable.getBounds().length == 1) {

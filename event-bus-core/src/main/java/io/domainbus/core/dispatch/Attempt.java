@@ -6,13 +6,17 @@ import io.domainbus.DomainEvent;
 import io.domainbus.core.support.EventContext;
 import io.domainbus.core.support.Settlement;
 import io.domainbus.support.TimedAttempt;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One call of the handler. Guarded by the subscription's lock, except for the race between its timeout and its end. */
 public final class Attempt implements TimedAttempt {
+    /** The event, or the first of a batch. */
     final DomainEvent event;
+
     final EventContext context;
 
     /** Counts from 1, through redrives. */
@@ -22,6 +26,12 @@ public final class Attempt implements TimedAttempt {
 
     /** Null for a call that is inline or part of a run, and so can neither time out nor outlast its return. */
     final @Nullable Lane lane;
+
+    /** Null unless it has several events. */
+    final @Nullable Batch batch;
+
+    /** The batch's events, less the duplicates once those are known. */
+    private volatile @Nullable List<DomainEvent> events;
 
     /** Its place in the list of open attempts, or -1 once it has ended. */
     int index = -1;
@@ -38,14 +48,26 @@ public final class Attempt implements TimedAttempt {
     private int vouchedFor;
 
     Attempt(DomainEvent event, EventContext context) {
-        this(event, context, 1, false, null);
+        this(event, context, 1, false, null, null);
     }
 
     Attempt(Lane lane, Delivery delivery) {
-        this(delivery.event, delivery.context, delivery.allAttempts(), delivery.letter() != null, lane);
+        this(delivery.event, delivery.context, delivery.allAttempts(), delivery.letter() != null, lane, null);
     }
 
-    private Attempt(DomainEvent event, EventContext context, int number, boolean isRedrive, @Nullable Lane lane) {
+    Attempt(Batch batch, List<DomainEvent> events) {
+        this(events.get(0), batch.context(), 1, false, batch.lanes.get(0), batch);
+        this.events = events;
+    }
+
+    private Attempt(
+            DomainEvent event,
+            EventContext context,
+            int number,
+            boolean isRedrive,
+            @Nullable Lane lane,
+            @Nullable Batch batch) {
+        this.batch = batch;
         this.event = event;
         this.context = context;
         this.number = number;
@@ -53,8 +75,26 @@ public final class Attempt implements TimedAttempt {
         this.lane = lane;
     }
 
-    public DomainEvent event() {
-        return event;
+    public List<DomainEvent> events() {
+        List<DomainEvent> several = events;
+        return several != null ? several : List.of(event);
+    }
+
+    public boolean hasEvent(Predicate<DomainEvent> test) {
+        return batch != null ? events().stream().anyMatch(test) : test.test(event);
+    }
+
+    /** Leaves out the events that fail a test. Returns false if none is left. */
+    boolean keepOnly(Predicate<DomainEvent> test) {
+        if (batch == null) {
+            return test.test(event);
+        }
+        events = events().stream().filter(test).toList();
+        return !events().isEmpty();
+    }
+
+    List<Lane> lanes() {
+        return batch != null ? batch.lanes : List.of(lane());
     }
 
     /** Returns the stored event that waits for what this attempt publishes, if any. */

@@ -1,5 +1,8 @@
 package io.domainbus.core.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
+import io.domainbus.core.support.Handler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
@@ -12,6 +15,7 @@ final class Attempts {
     private final Lanes lanes;
     private final Retries retries;
     private final Setup setup;
+    private final @Nullable Batches batches;
     private final List<Attempt> open = new ArrayList<>();
 
     /** The size of {@code open}, for publishers. A handler's own continuation always sees its attempt. */
@@ -22,6 +26,8 @@ final class Attempts {
         this.lanes = lanes;
         this.retries = retries;
         this.setup = setup;
+        Handler.Batching batching = setup.handler().batching();
+        batches = batching == null ? null : new Batches(setup, guard, lanes, batching);
     }
 
     List<Attempt> open() {
@@ -40,7 +46,8 @@ final class Attempts {
         if (lane == null) {
             return null;
         }
-        Attempt attempt = new Attempt(lane, lane.queue.element());
+        Batch batch = batches == null ? null : batches.gather(lane);
+        Attempt attempt = batch == null ? new Attempt(lane, lane.queue.element()) : new Attempt(batch, batch.events());
         attempt.thread = Thread.currentThread();
         attempt.startedAt = now;
         attempt.index = open.size();
@@ -62,7 +69,9 @@ final class Attempts {
         attempt.index = -1;
         count.setOpaque(open.size());
         Throwable failure = attempt.isStopped() ? timeout(error) : error;
-        if (failure == null) {
+        if (attempt.batch != null) {
+            requireNonNull(batches).ended(attempt.batch, failure);
+        } else if (failure == null) {
             lanes.succeeded(attempt.lane());
         } else {
             retries.failed(attempt.lane(), failure);

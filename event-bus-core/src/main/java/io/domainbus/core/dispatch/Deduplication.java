@@ -6,8 +6,10 @@ import io.domainbus.DomainEvent;
 import io.domainbus.ProcessedEventStore;
 import io.domainbus.core.support.Stages;
 import io.domainbus.spi.EventNames;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -20,7 +22,10 @@ record Deduplication(ProcessedEventStore store, Setup setup, Threads threads, In
 
     @Override
     public @Nullable CompletionStage<?> call(Attempt attempt) throws Exception {
-        Supplier<Boolean> isDuplicate = () -> isMarked(attempt.event.eventId());
+        Supplier<Boolean> isDuplicate = () -> {
+            Set<UUID> seen = new HashSet<>();
+            return !attempt.keepOnly(event -> seen.add(event.eventId()) && !isMarked(event.eventId()));
+        };
         if (setup.runsOnLoop() && store.mayBlock()) {
             return CompletableFuture.supplyAsync(isDuplicate, threads::runStore)
                     .thenComposeAsync(duplicate -> duplicate ? Stages.DONE : callOnLoop(attempt), threads::runHandler);
@@ -45,11 +50,13 @@ record Deduplication(ProcessedEventStore store, Setup setup, Threads threads, In
     private @Nullable CompletionStage<Void> callAndRecord(Attempt attempt) throws Exception {
         CompletionStage<?> stage = next.call(attempt);
         if (stage == null && !setup.runsOnLoop()) {
-            record(attempt.event);
+            attempt.events().forEach(this::record);
             return null;
         }
         return Objects.requireNonNullElse(stage, Stages.DONE)
-                .thenRunAsync(() -> record(attempt.event), store.mayBlock() ? threads::runStore : Runnable::run);
+                .thenRunAsync(
+                        () -> attempt.events().forEach(this::record),
+                        store.mayBlock() ? threads::runStore : Runnable::run);
     }
 
     private void record(DomainEvent event) {

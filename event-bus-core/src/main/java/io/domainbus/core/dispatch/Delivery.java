@@ -46,6 +46,12 @@ public final class Delivery {
     Progress progress = Progress.IN_INBOX;
     Places.Place place = Places.Place.NONE;
 
+    /** Rises in the order in which deliveries come to their lanes. */
+    long turn;
+
+    /** The largest {@link Batch} that it may be in. */
+    int batchLimit = Integer.MAX_VALUE;
+
     /** The attempts that have started, not counting those before a redrive. */
     int attempts;
 

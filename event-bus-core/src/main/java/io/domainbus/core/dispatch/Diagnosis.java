@@ -100,7 +100,9 @@ public final class Diagnosis {
     /** Returns the stalls of these lanes and of the run. Their counts of waiting events leave out the inbox. */
     private Stream<Stall> of(Stream<Lane> which) {
         Map<Lane, Instant> running = new HashMap<>();
-        crew.attempts.open().forEach(attempt -> running.put(attempt.lane(), at(attempt.startedAt)));
+        crew.attempts
+                .open()
+                .forEach(attempt -> attempt.lanes().forEach(lane -> running.put(lane, at(attempt.startedAt))));
         Stream<Stall> ofLanes = which.flatMap(lane -> Stream.ofNullable(of(lane, running.get(lane))));
         return Stream.concat(ofLanes, Stream.ofNullable(ofRun()));
     }

@@ -1,5 +1,7 @@
 package io.domainbus.core.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
 import io.domainbus.DomainEvent;
 import io.domainbus.HandlerInterceptor;
 import io.domainbus.ProcessedEventStore;
@@ -12,6 +14,7 @@ import io.domainbus.core.support.Stages;
 import io.domainbus.spi.EventNames;
 import io.domainbus.support.TimedAttempt;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -37,7 +40,7 @@ public final class Invoker {
     private final Setup setup;
     private final Observers observers;
     private final Handler.Call handler;
-    private final Handler.Call timedHandler = this::timed;
+    private final Handler.Call timedHandler = event -> timed(new Attempt(event, EventContext.NONE));
 
     /** Whether nothing stands around the handler but timing. */
     private final boolean plain;
@@ -137,7 +140,7 @@ public final class Invoker {
     /** The steps around the handler commit or record its success, so by then a timeout must be ruled out. */
     private @Nullable CompletionStage<?> callHandler(Attempt attempt) throws Exception {
         attempt.checkNotStopped();
-        CompletionStage<?> stage = (observers.timeAttempts() ? timedHandler : handler).handle(attempt.event);
+        CompletionStage<?> stage = observers.timeAttempts() ? timed(attempt) : handle(attempt);
         if (stage != null) {
             attempt.awaits(stage);
             return plain ? stage : stage.thenRun(attempt::secure);
@@ -148,11 +151,17 @@ public final class Invoker {
         return null;
     }
 
-    private @Nullable CompletionStage<?> timed(DomainEvent event) throws Exception {
+    private @Nullable CompletionStage<?> handle(Attempt attempt) throws Exception {
+        return attempt.batch == null
+                ? handler.handle(attempt.event)
+                : requireNonNull(setup.handler().batching()).call().handle(attempt.events());
+    }
+
+    private @Nullable CompletionStage<?> timed(Attempt attempt) throws Exception {
         long start = setup.scheduler().nanoTime();
         CompletionStage<?> stage = null;
         try {
-            stage = handler.handle(event);
+            stage = handle(attempt);
             return stage;
         } finally {
             if (stage == null) {
@@ -171,7 +180,12 @@ public final class Invoker {
     private record Interception(String subscription, Attempt of, Step next) implements HandlerInterceptor.Invocation {
         @Override
         public DomainEvent event() {
-            return of.event;
+            return of.batch == null ? of.event : events().get(0);
+        }
+
+        @Override
+        public List<DomainEvent> events() {
+            return of.events();
         }
 
         @Override

@@ -23,6 +23,12 @@ final class Lane {
     /** How many of its deliveries wait beside the buffer. */
     int aside;
 
+    /** The batch that it is running in, if any, and how many of its first deliveries are in that. */
+    @Nullable
+    Batch batch;
+
+    int inBatch;
+
     Lane(String aggregateId) {
         this.aggregateId = aggregateId;
     }

@@ -12,7 +12,7 @@ package io.domainbus.core.dispatch;
 enum LaneState {
     /** Its first delivery waits for a worker. */
     READY,
-    /** The handler has its first delivery. */
+    /** The handler has its first delivery, or its first few in a {@link Batch}. */
     RUNNING,
     /** Its first delivery has failed, and waits for the retry timer. */
     BACKING_OFF,

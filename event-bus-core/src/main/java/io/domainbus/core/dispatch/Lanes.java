@@ -98,7 +98,7 @@ final class Lanes {
     @Nullable
     Lane startNext() {
         while (hasWork()) {
-            Lane lane = ready.isEmpty() ? pullToLane() : ready.remove();
+            Lane lane = next();
             if (lane == null || lane.state != LaneState.READY) {
                 continue;
             }
@@ -107,20 +107,40 @@ final class Lanes {
                 enter(lane, LaneState.STORING);
                 continue;
             }
-            if (!mayStart(delivery)) {
-                lane.state = LaneState.RUNNING; // it has left the line
-                giveBack(lane, lane.queue.remove());
-                moveOn(lane);
-                continue;
+            if (start(lane, delivery)) {
+                return lane;
             }
-            tally.retries += delivery.attempts > 0 ? 1 : 0;
-            enter(lane, LaneState.RUNNING);
-            delivery.attempts++;
-            delivery.progress = Progress.STARTED;
-            places.started(lane, delivery);
-            return lane;
+            lane.state = LaneState.RUNNING; // it has left the line
+            giveBack(lane, lane.queue.remove());
+            moveOn(lane);
         }
         return null;
+    }
+
+    /** Takes the next lane from the line, or an item to its lane. Only while there is work. The lane may be in any state. */
+    @Nullable
+    Lane next() {
+        return ready.isEmpty() ? pullToLane() : ready.remove();
+    }
+
+    /** Gives a lane that {@link #next} has returned its place back, unless it has started. */
+    void putBack(Lane lane) {
+        if (lane.state == LaneState.READY) {
+            ready.push(lane);
+        }
+    }
+
+    /** Returns false if the delivery's source wants it back instead. */
+    boolean start(Lane lane, Delivery delivery) {
+        if (!mayStart(delivery)) {
+            return false;
+        }
+        tally.retries += delivery.attempts > 0 ? 1 : 0;
+        lane.state = LaneState.RUNNING;
+        delivery.attempts++;
+        delivery.progress = Progress.STARTED;
+        places.started(lane, delivery);
+        return true;
     }
 
     /** Asks a stored event's source, and counts the event if this is its first turn. */
@@ -136,7 +156,7 @@ final class Lanes {
         return true;
     }
 
-    /** Takes an item to its lane. Returns the lane if the item can start, which spares it the line. */
+    /** Takes an item to its lane. A lane that had nothing is ready, and spared the line. */
     private @Nullable Lane pullToLane() {
         inboxsTurn = fed.isEmpty() || (!inboxsTurn && buffer.inbox.hasItems());
         Delivery delivery = inboxsTurn ? pull() : fed.remove();
@@ -152,7 +172,7 @@ final class Lanes {
             drop(lane, delivery);
         }
         advance(lane);
-        return null;
+        return lane.state == LaneState.RUNNING ? lane : null;
     }
 
     /** Returns null for an item that was withdrawn in the inbox. */
@@ -169,6 +189,7 @@ final class Lanes {
     private Lane enqueue(Delivery delivery) {
         Lane lane = open(delivery.event.aggregateId());
         delivery.progress = Progress.WAITING;
+        delivery.turn = opened;
         lane.queue.add(delivery);
         return lane;
     }
@@ -253,9 +274,15 @@ final class Lanes {
         Delivery delivery = lane.queue.element();
         if (delivery.letter() != null) {
             delivery.progress = Progress.REDRIVEN;
-        } else {
+        }
+        ended(lane, delivery.letter() != null ? 0 : 1);
+    }
+
+    /** Hears that a call has ended, in which so many of the lane's deliveries were handled. */
+    void ended(Lane lane, int handled) {
+        for (int i = 0; i < handled; i++) {
             lane.stuck = false;
-            handled(lane, delivery);
+            handled(lane, lane.queue.element());
         }
         moveOn(lane);
     }

@@ -46,6 +46,7 @@ final class Run {
         this.offerRoom = offerRoom;
         inbox = buffer.inbox;
         possible = setup.handler().kind() == Handler.Kind.BLOCKING
+                && setup.handler().batching() == null
                 && setup.options().concurrency() == 1
                 && setup.options().attemptTimeout().isEmpty()
                 && !buffer.isLossy();

@@ -87,7 +87,7 @@ final class Watchdog {
         long age = lastTick - attempt.startedAt;
         boolean isLong = age >= LONG.toNanos();
         if (isLong && isConcurrent) { // otherwise nothing could use the places that it frees
-            lanes.runsLong(attempt.lane());
+            attempt.lanes().forEach(lanes::runsLong);
         }
         if (timeoutNanos > 0 && age < timeoutNanos) {
             return timeoutNanos - age;

@@ -51,13 +51,14 @@ final class Causes {
                 : open(
                         Stream.concat(current.dispatchers(), Stream.of(current.async))
                                 .distinct(),
-                        attempt -> named.equals(attempt.event().eventId().toString()));
+                        attempt -> attempt.hasEvent(
+                                cause -> named.equals(cause.eventId().toString())));
         if (!found.isEmpty() || current.async.length == 0) {
             return found;
         }
         found = open(
                 Stream.of(current.async),
-                attempt -> attempt.event().aggregateId().equals(event.aggregateId()));
+                attempt -> attempt.hasEvent(own -> own.aggregateId().equals(event.aggregateId())));
         return !found.isEmpty() || origins.isOutsideType(event) ? found : open(Stream.of(current.async), any -> true);
     }
 

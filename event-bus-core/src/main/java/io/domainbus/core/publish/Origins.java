@@ -106,7 +106,8 @@ final class Origins {
                 .collect(Collectors.toSet());
         Dispatcher named = causes.isEmpty()
                 ? null
-                : withOpen(it -> causes.contains(it.event().eventId().toString()));
+                : withOpen(it ->
+                        it.hasEvent(event -> causes.contains(event.eventId().toString())));
         if (named != null) {
             return new Origin(named, Buffer.RESERVE);
         }
@@ -120,7 +121,7 @@ final class Origins {
         }
         boolean mayBeForAny = !outsideType && (isDraining.getAsBoolean() || hasFrameOfFuture("run"));
         Predicate<Attempt> isOwn =
-                attempt -> call.aggregates().contains(attempt.event().aggregateId());
+                attempt -> attempt.hasEvent(event -> call.aggregates().contains(event.aggregateId()));
         boolean passes = (signs == 2 && !mayBeForAny)
                 ? withOpen(attempt -> isOwn.test(attempt) && attempt.vouch(1)) != null
                 : !plain || withOpen(attempt -> attempt.vouch(PLAIN_CALLS_PER_ATTEMPT)) != null;

@@ -1,11 +1,14 @@
 package io.domainbus.core.support;
 
 import io.domainbus.AsyncEventHandler;
+import io.domainbus.BatchHandler;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventHandler;
 import io.domainbus.support.Checks;
 import io.domainbus.support.MethodReferences;
+import java.util.List;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param accepts which event classes it receives
  * @param kind where it runs
  * @param call the code itself
+ * @param batching null unless it takes several events in a call
  */
-public record Handler(Predicate<Class<?>> accepts, Kind kind, Call call) {
+public record Handler(
+        Predicate<Class<?>> accepts,
+        Kind kind,
+        Call call,
+        @Nullable Batching batching) {
 
     /** Where a handler runs, and whether it is done on return. */
     public enum Kind {
@@ -36,18 +44,51 @@ public record Handler(Predicate<Class<?>> accepts, Kind kind, Call call) {
         CompletionStage<?> handle(DomainEvent event) throws Exception;
     }
 
+    /**
+     * How a handler takes batches.
+     *
+     * @param groupOf events share a call only if their classes have the same group; null is a call for each
+     */
+    public record Batching(Function<Class<?>, @Nullable Object> groupOf, BatchCall call) {}
+
+    /** As {@link Call}, for a batch. */
+    @FunctionalInterface
+    public interface BatchCall {
+        @Nullable
+        CompletionStage<?> handle(List<DomainEvent> events) throws Exception;
+    }
+
+    @SuppressWarnings("unchecked") // routing has checked the type
+    public static <E> Handler batch(Class<E> type, BatchHandler<E> handler) {
+        MethodReferences.requireFinishedOnReturn(Checks.notNull(handler, "handler"), "wait for it in the handler");
+        BatchCall call = events -> {
+            handler.handle((List<E>) events);
+            return null;
+        };
+        return new Handler(
+                type::isAssignableFrom,
+                Kind.BLOCKING,
+                event -> call.handle(List.of(event)),
+                new Batching(any -> type, call));
+    }
+
     @SuppressWarnings("unchecked") // routing has checked the type
     public static <E> Handler blocking(Class<E> type, EventHandler<? super E> handler) {
         MethodReferences.requireFinishedOnReturn(Checks.notNull(handler, "handler"), "use subscribeAsync");
-        return new Handler(type::isAssignableFrom, Kind.BLOCKING, event -> {
-            handler.handle((E) event);
-            return null;
-        });
+        return new Handler(
+                type::isAssignableFrom,
+                Kind.BLOCKING,
+                event -> {
+                    handler.handle((E) event);
+                    return null;
+                },
+                null);
     }
 
     public static <E> Handler async(Class<E> type, AsyncEventHandler<? super E> handler) {
         Checks.notNull(handler, "handler");
-        return new Handler(type::isAssignableFrom, Kind.ASYNC, event -> requireStage(handler.handle(type.cast(event))));
+        return new Handler(
+                type::isAssignableFrom, Kind.ASYNC, event -> requireStage(handler.handle(type.cast(event))), null);
     }
 
     public static <T> T requireStage(@Nullable T stage) {
