@@ -6,7 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.domainbus.DomainEvent;
+import io.domainbus.jdbc.dialect.SqlDialect;
 import io.domainbus.jdbc.tx.Schema;
+import io.domainbus.jdbc.tx.Sql;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -106,6 +111,50 @@ class SchemaTest extends DatabaseTest {
         assertThatThrownBy(() -> buildOn("jdbc:sqlite::memory:")).hasMessageContaining("in-memory");
         assertThatThrownBy(() -> buildOn("jdbc:sqlite:" + folder.resolve("missing/app.db")))
                 .hasMessageContaining("Cannot connect");
+    }
+
+    @Test
+    void thePrintedUpgradeBringsVersionOneUpToDate() {
+        String whole = JdbcStores.schema(dialect, "old_");
+        String upgrade = JdbcStores.schema(dialect, "old_", 1);
+        JdbcStores.Builder unmigrated = database.stores().tablePrefix("old_").migrate(false);
+        database.execute(whole.substring(0, whole.length() - upgrade.length()));
+        assertThatThrownBy(unmigrated::build).hasMessageContaining("JdbcStores.schema(dialect, prefix, 1)");
+
+        database.execute(upgrade);
+
+        assertThat(unmigrated.build().outbox().size()).isZero();
+    }
+
+    @Test
+    @OnlyOnPostgres
+    void theTablesStayInTheirSchemaWhateverAConnectionsPathIs() {
+        String first = database.column("SELECT current_schema()").get(0);
+        String second = first + " \"Two\"";
+        closeLater(() -> database.execute("DROP SCHEMA IF EXISTS " + SqlDialect.quoted(second) + " CASCADE"));
+        JdbcStores own = stores();
+        JdbcStores other = database.stores().schema(second).build();
+
+        own.useTransaction(tx -> {
+            new Sql(tx.connection(), UnaryOperator.identity())
+                    .script("SET LOCAL search_path = " + SqlDialect.quoted(second));
+            tx.publish(placed("a", 1));
+        });
+
+        assertThat(List.of(own.outbox().size(), other.outbox().size())).containsExactly(1L, 0L);
+    }
+
+    @Test
+    @OnlyOnPostgres
+    void tablesFurtherAlongTheSearchPathAreNeitherSharedNorAbandonedUnasked() {
+        commit(placed("a", 1));
+        String shared = database.column("SELECT current_schema()").get(0);
+        DataSource tenant = closeLater(TestDatabase.pool(database.url.replace(shared, "public," + shared)));
+        JdbcStores.Builder builder = JdbcStores.builder(tenant).codec(TestDatabase.CODEC);
+
+        assertThatIllegalArgumentException().isThrownBy(builder::build).withMessageContainingAll(shared, "schema(");
+
+        assertThat(builder.schema(shared).build().outbox().size()).isOne();
     }
 
     private static void buildOn(String url) {
