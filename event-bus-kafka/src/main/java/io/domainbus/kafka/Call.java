@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of the publisher, split by aggregate. Guarded by the {@link SendQueue} once it is there. */
 final class Call {
+    /** About what an event's metadata and bookkeeping take on the heap, beside its data. */
+    private static final int OVERHEAD_BYTES = 400;
+
     final CompletableFuture<Void> stage = new CompletableFuture<>();
     /** Whether the calling thread blocks, and so hears of a failure before it can publish again. */
     final boolean callerWaits;
@@ -33,7 +36,7 @@ final class Call {
         Run run = runs.computeIfAbsent(event.aggregateId(), Run::new);
         run.events.add(event);
         run.records.add(record);
-        bytes += RecordFormat.OVERHEAD_BYTES + record.value().length;
+        bytes += OVERHEAD_BYTES + record.value().length;
         for (Header header : record.headers()) {
             bytes += header.value().length;
         }

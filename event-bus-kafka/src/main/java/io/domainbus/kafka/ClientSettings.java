@@ -4,6 +4,7 @@ import static java.util.Map.entry;
 
 import io.domainbus.support.Checks;
 import io.domainbus.support.Text;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -17,6 +18,8 @@ final class ClientSettings {
     static final ClientSettings NONE = new ClientSettings(Map.of(), Map.of());
 
     private static final int SEND_TIMEOUT_MILLIS = 30_000;
+    private static final int SESSION_MILLIS = 10_000;
+    private static final int ADMIN_TIMEOUT_MILLIS = 15_000;
     private static final String NO_VALUE = "(?!)";
     private static final Rule CODEC_DECIDES = new Rule(NO_VALUE, "the codec and the CloudEvents format fix the bytes");
     private static final String IDEMPOTENCE = "the producer must be idempotent, or its retries could reorder events";
@@ -72,19 +75,40 @@ final class ClientSettings {
         return all;
     }
 
-    Map<String, Object> consumer(String group) {
+    Map<String, Object> consumer(@Nullable String group) {
         Map<String, Object> all = new HashMap<>(consumer);
-        all.put("group.id", group);
+        if (group != null) {
+            all.put("group.id", group);
+        } else {
+            all.keySet().removeIf(name -> name.startsWith("group."));
+        }
         all.put("enable.auto.commit", false);
-        all.put("auto.offset.reset", "earliest");
+        all.put(
+                "auto.offset.reset",
+                "none"); // the feed goes to the earliest record itself, and says what it has missed
+        all.putIfAbsent("fetch.max.wait.ms", 100); // going back, or on after a pause, waits for the fetch under way
         all.put("isolation.level", "read_committed");
         // Under the newer protocol these are the broker's to set.
         if (plain(all.computeIfAbsent("group.protocol", name -> "classic")).equals("classic")) {
             all.putIfAbsent("partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
-            all.putIfAbsent("session.timeout.ms", 10_000);
+            all.putIfAbsent("session.timeout.ms", SESSION_MILLIS);
             all.putIfAbsent("heartbeat.interval.ms", 1_000);
         }
         return all;
+    }
+
+    /** The admin client asks on behalf of the consumers, so it connects as they do. */
+    Map<String, Object> admin() {
+        Map<String, Object> all = new HashMap<>(consumer);
+        all.putIfAbsent("request.timeout.ms", ADMIN_TIMEOUT_MILLIS);
+        all.put("default.api.timeout.ms", all.get("request.timeout.ms"));
+        return all;
+    }
+
+    /** Returns for how long a group keeps a member that it does not hear from. */
+    Duration session() {
+        return Duration.ofMillis(
+                consumer.containsKey("session.timeout.ms") ? millis(consumer, "session.timeout.ms") : SESSION_MILLIS);
     }
 
     private static Map<String, Object> with(Map<String, Object> settings, String name, Object value) {

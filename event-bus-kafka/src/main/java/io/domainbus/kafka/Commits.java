@@ -1,5 +1,6 @@
 package io.domainbus.kafka;
 
+import io.domainbus.spi.Progress;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -8,32 +9,58 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.OffsetMetadataTooLarge;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
 
-/** Commits what is settled. A commit that fails loses nothing: the next covers it, or the records come again. */
+/**
+ * Commits a member's progress. A commit that fails loses nothing: the next covers it, or the records come again.
+ *
+ * <p>A commit that succeeds also proves that the group still has this member, and will for a session's length. A consumer that
+ * is cut off learns only later that its partitions have moved, so events start only while that proof is fresh.
+ */
 final class Commits {
     private final Consumer<?, ?> consumer;
     private final FeedLog log;
+    private final long sessionNanos;
+    private Map<TopicPartition, OffsetAndMetadata> committed = Map.of();
+    private int metadataLimit = Bookmark.LIMIT;
     private boolean underWay;
     private boolean failing;
+    private volatile long confirmed = System.nanoTime();
 
-    Commits(Consumer<?, ?> consumer, FeedLog log) {
+    Commits(Consumer<?, ?> consumer, Duration session, FeedLog log) {
         this.consumer = consumer;
         this.log = log;
+        sessionNanos = session.toNanos();
+    }
+
+    /** Returns whether the member certainly still has its partitions. For any thread. */
+    boolean isMember() {
+        return System.nanoTime() - confirmed < sessionNanos;
+    }
+
+    /** Hears that the group has just handed out the partitions. */
+    void assigned() {
+        confirmed = System.nanoTime();
+        committed = Map.of();
     }
 
     /** Does not wait. The answer comes on the polling thread, in a later poll. */
     void start(Collection<Partition> partitions) {
-        Map<Partition, Long> due = underWay ? Map.of() : due(partitions);
-        if (due.isEmpty()) {
+        Map<TopicPartition, OffsetAndMetadata> offsets = underWay ? Map.of() : offsets(partitions, metadataLimit);
+        long sent = System.nanoTime();
+        if (offsets.isEmpty() || (offsets.equals(committed) && sent - confirmed < sessionNanos / 4)) {
             return;
         }
         underWay = true;
-        consumer.commitAsync(offsets(due), (offsets, error) -> {
+        consumer.commitAsync(offsets, (answered, error) -> {
             underWay = false;
             if (error == null) {
-                due.forEach((partition, offset) -> partition.committed = offset);
+                committed = offsets;
+                confirmed = sent - confirmed > 0 ? sent : confirmed;
                 failing = false;
+            } else if (error instanceof OffsetMetadataTooLarge) {
+                dropMetadata();
             } else if (!failing && !(error instanceof RebalanceInProgressException)) {
                 log.warn("could not commit its offsets, and will keep trying", error);
                 failing = true;
@@ -43,30 +70,39 @@ final class Commits {
 
     /** Makes the last commit of partitions that are being given up. */
     void finish(Collection<Partition> partitions, Duration limit) {
-        Map<Partition, Long> due = due(partitions);
         try {
-            if (!due.isEmpty()) {
-                consumer.commitSync(offsets(due), limit);
+            try {
+                commitNow(partitions, limit);
+            } catch (OffsetMetadataTooLarge refused) {
+                dropMetadata();
+                commitNow(partitions, limit);
             }
         } catch (KafkaException error) {
             log.warn("could not commit its last offsets, so some events will be delivered again", error);
         }
     }
 
-    private static Map<Partition, Long> due(Collection<Partition> partitions) {
-        Map<Partition, Long> due = new HashMap<>();
-        for (Partition partition : partitions) {
-            long offset = partition.settledUpTo();
-            if (offset != partition.committed) {
-                due.put(partition, offset);
-            }
+    private void commitNow(Collection<Partition> partitions, Duration limit) {
+        Map<TopicPartition, OffsetAndMetadata> offsets = offsets(partitions, metadataLimit);
+        if (!offsets.isEmpty() && (underWay || !committed.entrySet().containsAll(offsets.entrySet()))) {
+            consumer.commitSync(offsets, limit);
         }
-        return due;
     }
 
-    private static Map<TopicPartition, OffsetAndMetadata> offsets(Map<Partition, Long> due) {
+    private void dropMetadata() {
+        metadataLimit = 0;
+        log.warn("commits plain offsets, since the broker's offset.metadata.max.bytes is below " + Bookmark.LIMIT
+                + ". What is finished beyond an offset will be repeated when its partition moves");
+    }
+
+    static Map<TopicPartition, OffsetAndMetadata> offsets(Collection<Partition> partitions, int metadataLimit) {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-        due.forEach((partition, offset) -> offsets.put(partition.id, new OffsetAndMetadata(offset)));
+        for (Partition partition : partitions) {
+            Progress progress = partition.progress();
+            if (progress != null) {
+                offsets.put(partition.id, Bookmark.of(progress, metadataLimit));
+            }
+        }
         return offsets;
     }
 }

@@ -5,14 +5,14 @@ import io.domainbus.support.Text;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A feed's log lines, each of which says which feed it is. */
+/** The log lines of one subscription in a feed, each of which says which it is. */
 final class FeedLog {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaFeed.class);
 
     private final String feed;
 
-    FeedLog(Topic topic, String group) {
-        feed = "Feed '" + Text.line(group) + "' of " + topic;
+    FeedLog(Topic topic, String group, String subscription) {
+        feed = "Subscription '" + Text.line(subscription) + "' in feed '" + Text.line(group) + "' of " + topic;
     }
 
     void info(String news) {
@@ -25,6 +25,10 @@ final class FeedLog {
 
     void warn(String news, Throwable cause) {
         LOG.warn("{} {}: {}", feed, news, Failures.summary(cause));
+    }
+
+    void error(String news) {
+        LOG.error("{} {}", feed, news);
     }
 
     void error(String news, Throwable cause) {

@@ -2,5 +2,10 @@ package io.domainbus.kafka;
 
 import java.time.Duration;
 
-/** What the builder says about feeds. */
-record FeedSettings(int maxInFlight, Duration grace) {}
+/**
+ * What the builder says about feeds.
+ *
+ * @param youth how long after a feed's start a new name still counts as one that its process began with
+ * @param stall how long a partition's offset may stand still, with events in flight, before that is logged
+ */
+record FeedSettings(int maxInFlight, Duration grace, Duration youth, Duration stall) {}

@@ -6,10 +6,12 @@ import io.domainbus.BusClosedException;
 import io.domainbus.EventBus;
 import io.domainbus.EventBusException;
 import io.domainbus.EventCodec;
+import io.domainbus.HeaderPropagator;
 import io.domainbus.support.Checks;
 import io.domainbus.support.Text;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class KafkaEvents implements AutoCloseable {
     private final Topic topic;
     private final FeedSettings feedSettings;
+    private final List<HeaderPropagator> headers;
+    private final Instant built = Instant.now();
 
     @GuardedBy("this")
     private final List<KafkaFeed> feeds = new ArrayList<>();
@@ -35,7 +39,8 @@ public final class KafkaEvents implements AutoCloseable {
     @GuardedBy("this")
     private boolean closed;
 
-    private KafkaEvents(Topic topic, FeedSettings feedSettings) {
+    private KafkaEvents(Topic topic, FeedSettings feedSettings, List<HeaderPropagator> headers) {
+        this.headers = headers;
         this.topic = topic;
         this.feedSettings = feedSettings;
     }
@@ -54,24 +59,27 @@ public final class KafkaEvents implements AutoCloseable {
     public synchronized KafkaPublisher publisher() {
         checkOpen();
         if (publisher == null) {
-            publisher = new KafkaPublisher(topic);
+            publisher = new KafkaPublisher(topic, headers);
         }
         return publisher;
     }
 
     /**
-     * Joins a consumer group, and hands this instance's share of the topic to the bus. It starts at once and does not
-     * wait for the broker, so subscribe first. A new group starts from the earliest record.
+     * Hands the topic's events to the bus. Each subscription, whether it is made before or after this call, reads as the
+     * consumer group {@code <group>.<name>}. The call does not wait for the broker.
+     *
+     * <p>A service that has never read the topic starts from the earliest record. A name that is added to it later misses
+     * nothing that was sent after this object was built.
      *
      * @param group the same on all instances of a service, which must also share their dead-letter queue
-     * @throws IllegalStateException if the bus has no subscription, or its dead-letter queue is not durable
+     * @throws IllegalStateException if the bus's dead-letter queue is not durable
      * @throws EventBusException if the Kafka client rejects its settings
      * @throws BusClosedException if this or the bus is closed
      */
     public synchronized KafkaFeed feed(String group, EventBus bus) {
         checkOpen();
         KafkaFeed feed =
-                new KafkaFeed(topic, Checks.notBlank(group, "group"), Checks.notNull(bus, "bus"), feedSettings);
+                new KafkaFeed(topic, Checks.notBlank(group, "group"), Checks.notNull(bus, "bus"), feedSettings, built);
         feeds.removeIf(KafkaFeed::hasEnded);
         feeds.add(feed);
         return feed;
@@ -108,6 +116,7 @@ public final class KafkaEvents implements AutoCloseable {
     public static final class Builder {
         private static final Pattern TOPIC_NAME = Pattern.compile("(?!\\.\\.?$)[a-zA-Z0-9._-]{1,249}");
 
+        private final List<HeaderPropagator> headers = new ArrayList<>();
         private ClientSettings settings = ClientSettings.NONE;
         private @Nullable String topic;
         private @Nullable EventCodec codec;
@@ -115,6 +124,8 @@ public final class KafkaEvents implements AutoCloseable {
         private Predicate<String> skippable = type -> false;
         private int maxInFlight = 1024;
         private Duration grace = Duration.ofSeconds(2);
+        private Duration youth = Duration.ofMinutes(1);
+        private Duration stall = Duration.ofMinutes(1);
 
         private Builder() {}
 
@@ -149,6 +160,16 @@ public final class KafkaEvents implements AutoCloseable {
             return this;
         }
 
+        /**
+         * Adds a propagator whose headers go with each event that is given to the publisher. Events from the outbox keep the
+         * headers that they were stored with. To restore headers around handlers, give the bus a propagator.
+         */
+        @CanIgnoreReturnValue
+        public Builder headers(HeaderPropagator propagator) {
+            headers.add(Checks.notNull(propagator, "propagator"));
+            return this;
+        }
+
         /** Makes feeds count and skip each record whose type the codec does not know. Default: it is a dead letter. */
         @CanIgnoreReturnValue
         public Builder skipUnknownTypes() {
@@ -162,7 +183,10 @@ public final class KafkaEvents implements AutoCloseable {
             return this;
         }
 
-        /** Sets how many unsettled events a feed may have on its bus. Default: 1,024, a default buffer's capacity. */
+        /**
+         * Sets how many unsettled events a subscription may hold of each partition. A large event counts once for each 4 KB.
+         * Default: 1,024.
+         */
         @CanIgnoreReturnValue
         public Builder maxInFlight(int events) {
             maxInFlight = Checks.atLeast(1, events, "maxInFlight");
@@ -170,12 +194,20 @@ public final class KafkaEvents implements AutoCloseable {
         }
 
         /**
-         * Sets how long a feed that gives up a partition waits for the events that are on its bus. Those not settled by
+         * Sets how long a feed that gives up a partition waits for the events that have started. Those not settled by
          * then come again, to the next owner. The group's rebalance waits as well. Default: 2 s.
          */
         @CanIgnoreReturnValue
         public Builder handoverGrace(Duration limit) {
             grace = Checks.notNegative(limit, "handoverGrace");
+            return this;
+        }
+
+        /** For tests, which cannot wait for a minute. */
+        @CanIgnoreReturnValue
+        Builder times(Duration youth, Duration stall) {
+            this.youth = youth;
+            this.stall = stall;
             return this;
         }
 
@@ -216,7 +248,10 @@ public final class KafkaEvents implements AutoCloseable {
             String name = required(topic, "topic");
             RecordFormat format = new RecordFormat(
                     name, source != null ? source.toASCIIString() : "/" + name, required(codec, "codec"), skippable);
-            return new KafkaEvents(new Topic(name, servers, settings, format), new FeedSettings(maxInFlight, grace));
+            return new KafkaEvents(
+                    new Topic(name, servers, settings, format),
+                    new FeedSettings(maxInFlight, grace, youth, stall),
+                    List.copyOf(headers));
         }
 
         private static <T> T required(@Nullable T value, String method) {

@@ -2,94 +2,117 @@ package io.domainbus.kafka;
 
 import io.domainbus.EventBus;
 import io.domainbus.spi.Feed;
-import io.domainbus.support.CleanThreads;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /**
- * One instance's membership of a consumer group. It hands the records of its partitions to a bus, in order for each
- * aggregate, and commits an offset only when every record before it is settled. Safe to use from any thread.
+ * Hands a topic's events to the subscriptions of a bus. Each subscription reads the topic at its own pace, as a consumer group
+ * of its own, and gets each aggregate's events in order. Safe to use from any thread.
  *
- * <p>It has two threads, which are not daemons: one polls, and one decodes and publishes, so inline handlers run there.
- * It rides out a broker's absence and any other error with back-off and a log line, and closes itself when its bus has.
+ * <p>Each subscription has a polling thread, which is no daemon and runs no handler. It rides out a broker's absence and any
+ * other error with back-off and a log line. The feed closes itself when its bus has.
  */
 public final class KafkaFeed implements AutoCloseable {
-    private final EventBus bus;
-    private final Backlog backlog;
-    private final Poller poller;
-    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private final Duration grace;
+    private final Pollers pollers;
+    private final Feed feed;
+    private final CompletableFuture<Void> ended;
 
-    KafkaFeed(Topic topic, String group, EventBus bus, FeedSettings settings) {
-        this.bus = bus;
-        FeedLog log = new FeedLog(topic, group);
-        backlog = new Backlog(settings.maxInFlight(), System::nanoTime);
-        Feed feed = Feed.into(bus);
-        try {
-            poller = new Poller(() -> new Member(topic, group, settings, feed, backlog, log), feed, log);
-        } catch (RuntimeException badSettings) {
-            feed.close();
-            throw badSettings;
-        }
-        start("publish", group, new Courier(feed, topic.format(), backlog, log));
-        start("poll", group, () -> {
-            try (feed) {
-                poller.run();
-            } finally {
-                backlog.close();
-                ended.complete(null);
-            }
-        });
+    KafkaFeed(Topic topic, String group, EventBus bus, FeedSettings settings, Instant processStart) {
+        topic.newConsumer(group).close(); // so that bad settings are the caller's to hear of
+        grace = settings.grace();
+        pollers = new Pollers(topic, new Groups(group), settings, processStart);
+        feed = Feed.into(bus, pollers);
+        ended = pollers.ended.thenRun(feed::close);
     }
 
     /** Returns the present figures, without asking the broker. */
     public Stats stats() {
-        return backlog.stats();
+        return pollers.stats();
     }
 
     /**
-     * Leaves the group. The events already on the bus get the {@linkplain KafkaEvents.Builder#handoverGrace grace} to
-     * settle; those that have not started by then are withdrawn, for the partition's next owner. The stage completes once
-     * the offsets are committed and the group is left, for each of which an absent broker gets 5 s. The bus stays open.
+     * Starts no further event, and gives those that have started the {@linkplain KafkaEvents.Builder#handoverGrace grace} to
+     * settle. The stage completes once the progress is committed and the groups are left, for each of which an absent broker
+     * gets 5 s. The bus stays open.
      */
     public CompletionStage<Void> closeAsync() {
         stop();
         return ended.minimalCompletionStage();
     }
 
-    /** As {@link #closeAsync}, and waits, except on an event loop. */
+    /** As {@link #closeAsync}, and waits, except in a handler or on an event loop. */
     @Override
     public void close() {
         stop();
-        if (bus.scheduler().mayBlock()) {
+        if (feed.callerMayWait()) {
             ended.join();
         }
     }
 
     void stop() {
-        poller.stop();
+        pollers.stop(grace);
     }
 
     boolean hasEnded() {
         return ended.isDone();
     }
 
-    private static void start(String role, String group, Runnable work) {
-        new CleanThreads()
-                .newThread("domainbus-kafka-" + role + "-" + group, work)
-                .start();
-    }
-
     /**
-     * What a feed has and has done. The counts are of this feed alone, and include records that it was given again.
+     * What a feed has and has done on this instance. Each subscription counts for itself, also the records that it is given
+     * again. {@code settled} is the count of the slowest, and each other count is the highest.
      *
-     * @param partitions those assigned to this instance now
-     * @param paused those of them that are not being read, since enough of their events are waiting
-     * @param pending events that are read and not yet settled
-     * @param settled events that every subscription has handled, dropped or stored as a dead letter
-     * @param undecodable those of the settled that could not be decoded
+     * @param partitions those that some subscription reads here now
+     * @param paused those of them that some subscription has stopped reading, since enough of their events are waiting
+     * @param pending events that are on the bus, and not yet settled
+     * @param settled events that are handled, dropped, stored as a dead letter, or of no use to the subscription
+     * @param undecodable events that could not be decoded, and so become dead letters
      * @param skipped records of unknown types that were passed over, as asked
+     * @param missed records that the broker removed before they were handled
      */
     public record Stats(
-            Set<Integer> partitions, Set<Integer> paused, long pending, long settled, long undecodable, long skipped) {}
+            Set<Integer> partitions,
+            Set<Integer> paused,
+            long pending,
+            long settled,
+            long undecodable,
+            long skipped,
+            long missed) {
+        static final Stats NONE = new Stats(Set.of(), Set.of(), 0, 0, 0, 0, 0);
+
+        /** Joins the figures of two subscriptions. */
+        Stats beside(Stats other) {
+            return new Stats(
+                    union(partitions, other.partitions),
+                    union(paused, other.paused),
+                    Math.max(pending, other.pending),
+                    Math.min(settled, other.settled),
+                    Math.max(undecodable, other.undecodable),
+                    Math.max(skipped, other.skipped),
+                    Math.max(missed, other.missed));
+        }
+
+        /** Keeps the counts from falling as subscriptions come and go. */
+        Stats after(Stats earlier) {
+            return new Stats(
+                    Collections.unmodifiableSet(partitions),
+                    Collections.unmodifiableSet(paused),
+                    pending,
+                    Math.max(settled, earlier.settled),
+                    Math.max(undecodable, earlier.undecodable),
+                    Math.max(skipped, earlier.skipped),
+                    Math.max(missed, earlier.missed));
+        }
+
+        private static Set<Integer> union(Set<Integer> one, Set<Integer> other) {
+            Set<Integer> both = new TreeSet<>(one);
+            both.addAll(other);
+            return both;
+        }
+    }
 }

@@ -7,9 +7,14 @@ import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventBusException;
 import io.domainbus.EventPublisher;
-import io.domainbus.EventSink;
+import io.domainbus.HeaderPropagator;
+import io.domainbus.UndecodableEvent;
+import io.domainbus.spi.Envelope;
+import io.domainbus.spi.EnvelopeSink;
+import io.domainbus.spi.HeaderCapture;
 import io.domainbus.support.Checks;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -22,11 +27,13 @@ import java.util.concurrent.ExecutionException;
  * waiting behind it fail with it. A call with a bad event sends nothing. One that fails later may have stored the first
  * events of each of its aggregates, so repeat it with the same event ids, or publish through the outbox.
  */
-public final class KafkaPublisher implements EventPublisher, EventSink {
+public final class KafkaPublisher implements EventPublisher, EnvelopeSink {
     private final Topic topic;
+    private final List<HeaderPropagator> propagators;
     private final Sender sender;
 
-    KafkaPublisher(Topic topic) {
+    KafkaPublisher(Topic topic, List<HeaderPropagator> propagators) {
+        this.propagators = propagators;
         this.topic = topic;
         sender = new Sender(topic);
     }
@@ -45,7 +52,7 @@ public final class KafkaPublisher implements EventPublisher, EventSink {
                     + " publishAndSettle: call publishAndSettle here too");
         }
         try {
-            send(events, true).get();
+            send(events, HeaderCapture.of(propagators), true).get();
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw new EventBusException(
@@ -68,18 +75,26 @@ public final class KafkaPublisher implements EventPublisher, EventSink {
      */
     @Override
     public CompletionStage<Void> publishAndSettle(List<? extends DomainEvent> events) {
-        return send(events, false);
+        return send(events, HeaderCapture.of(propagators), false);
+    }
+
+    /** Sends a stored event with the bytes and the headers that it has, whether or not the codec knows its type. */
+    @Override
+    public CompletionStage<Void> forward(Envelope envelope) {
+        DomainEvent asStored = new UndecodableEvent(envelope.encoded(), "it is only passed on");
+        return send(List.of(asStored), envelope.headers(), false);
     }
 
     void close() {
         sender.close(EventBus.DEFAULT_GRACE);
     }
 
-    private CompletableFuture<Void> send(List<? extends DomainEvent> events, boolean callerWaits) {
+    private CompletableFuture<Void> send(
+            List<? extends DomainEvent> events, Map<String, String> headers, boolean callerWaits) {
         Call call = new Call(callerWaits);
         for (DomainEvent event : Checks.notNull(events, "events")) {
             Checks.notNull(Checks.notNull(event, "event").metadata(), "metadata");
-            call.add(event, topic.format().write(event));
+            call.add(event, topic.format().write(event, headers));
         }
         sender.submit(call);
         return call.stage;

@@ -2,91 +2,112 @@ package io.domainbus.kafka;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.domainbus.BusClosedException;
 import io.domainbus.spi.Backoff;
-import io.domainbus.spi.Feed;
-import io.domainbus.support.Failures;
+import io.domainbus.support.LogThrottle;
 import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.function.Supplier;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The polling thread's loop. After any error it leaves the group and joins again with a new consumer, which starts from
- * the committed offsets: so no error, wherever it strikes, can make it pass over a record.
+ * The loop of one subscription's thread. Whatever is thrown, it leaves the group and joins again with a new consumer, which
+ * starts from the commits: so no error, wherever it strikes, can end it or make it pass over a record.
  */
 final class Poller implements Runnable {
-    private static final Duration TENDING = Duration.ofMillis(500);
     private static final Duration HEALTHY = Duration.ofMinutes(1);
+    private static final Duration TIME_TO_RECORD = Duration.ofSeconds(5);
+    private static final long PAUSE = Duration.ofMillis(20).toNanos();
 
-    private final Feed feed;
-    private final FeedLog log;
-    private final Supplier<Member> members;
-    private final Member first;
-    private final CountDownLatch stopped = new CountDownLatch(1);
+    final Seat seat;
 
-    /** Makes the first consumer at once, so that bad settings are the caller's to hear of. */
-    Poller(Supplier<Member> members, Feed feed, FeedLog log) {
-        this.feed = feed;
-        this.log = log;
-        this.members = members;
-        first = members.get();
+    /** Completes once the brokers know where the name starts, or have failed to say, or have had their time. */
+    final CompletableFuture<Void> recorded = new CompletableFuture<>();
+
+    /** Completes once the progress is committed and the group is left. */
+    final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+    private final Starts starts;
+    private final CompletableFuture<Void> graceOver = new CompletableFuture<>();
+    private final CompletableFuture<Void> startAbandoned = new CompletableFuture<>();
+    private final LogThrottle errors = new LogThrottle(3, Duration.ofMinutes(1));
+    private @Nullable Map<TopicPartition, OffsetAndMetadata> offsets;
+    private int failures;
+
+    Poller(Seat seat, Starts starts) {
+        this.seat = seat;
+        this.starts = starts;
+        after(TIME_TO_RECORD, recorded);
     }
 
-    void stop() {
-        stopped.countDown();
+    /** Starts no further event, and ends when those that have started are settled. */
+    void leave() {
+        seat.leaving = true;
+        after(TIME_TO_RECORD, startAbandoned);
+    }
+
+    /** As {@link #leave()}, but waits for them no longer than this. */
+    void leave(Duration grace) {
+        leave();
+        after(grace, graceOver);
     }
 
     @Override
     public void run() {
-        int failures = 0;
         do {
             long start = System.nanoTime();
-            try (Member member = failures == 0 ? first : members.get()) {
-                pollUntilStopped(member);
-            } catch (FencedInstanceIdException replaced) {
-                log.error("is closing, since another instance has its group.instance.id", replaced);
-                stop();
-            } catch (RuntimeException | Error failure) {
-                log.error(isStopped() ? "failed as it closed" : "failed, and will join its group again", failure);
+            try {
+                read();
+            } catch (Throwable failure) {
                 failures = System.nanoTime() - start > HEALTHY.toNanos() ? 1 : failures + 1;
+                backOff(failure);
             }
-        } while (!isStopped() && rested(failures));
+        } while (!seat.leaving);
+        graceOver.complete(null);
+        ended.complete(null);
     }
 
-    private void pollUntilStopped(Member member) {
-        long tended = System.nanoTime();
-        while (!isStopped()) {
-            member.poll();
-            if (System.nanoTime() - tended >= TENDING.toNanos()) {
-                tended = System.nanoTime();
-                member.tend();
-                stopIfBusClosed();
+    private void read() {
+        if (offsets == null) {
+            try (Cluster cluster = new Cluster(seat.topic, startAbandoned)) {
+                offsets = new HashMap<>(starts.find(seat, cluster));
+            } finally {
+                recorded.complete(null);
+            }
+        }
+        if (!seat.leaving) {
+            try (Member member = new Member(seat, offsets)) {
+                while (!seat.leaving || !(member.windDown() || graceOver.isDone())) {
+                    member.step();
+                }
             }
         }
     }
 
-    /** A member without a bus would keep its partitions from the instances that could serve them. */
-    private void stopIfBusClosed() {
-        var unused = feed.publishAndSettle(List.of()).whenComplete((nothing, error) -> {
-            if (error != null && Failures.unwrap(error) instanceof BusClosedException) {
-                log.info("is closing, since its bus has");
-                stop();
-            }
-        });
-    }
-
-    private boolean isStopped() {
-        return stopped.getCount() == 0;
-    }
-
-    private boolean rested(int failures) {
+    private void backOff(Throwable failure) {
+        long delay = 50 * PAUSE;
         try {
-            return !stopped.await(Backoff.after(failures).toNanos(), NANOSECONDS);
-        } catch (InterruptedException interrupted) {
-            log.warn("is closing, since its thread was interrupted");
-            return false;
+            boolean unused = Thread.interrupted();
+            delay = Backoff.after(failures).toNanos();
+            if (failure instanceof FencedInstanceIdException) {
+                leave();
+                seat.log.error("stops reading, since another instance has its group.instance.id", failure);
+            } else if (errors.admit(System.nanoTime()) != null) {
+                seat.log.error(seat.leaving ? "failed as it closed" : "failed, and will join its group again", failure);
+            }
+        } catch (Throwable heapIsStillFull) {
+            // The next failure is reported instead.
         }
+        for (long start = System.nanoTime(); !seat.leaving && System.nanoTime() - start < delay; ) {
+            LockSupport.parkNanos(PAUSE);
+        }
+    }
+
+    private static void after(Duration time, CompletableFuture<Void> signal) {
+        var unused = signal.completeOnTimeout(null, time.toNanos(), NANOSECONDS);
     }
 }

@@ -8,19 +8,25 @@ import io.domainbus.EncodedEvent;
 import io.domainbus.EventCodec;
 import io.domainbus.EventMetadata;
 import io.domainbus.UndecodableEvent;
+import io.domainbus.spi.Envelope;
+import io.domainbus.spi.Recipient;
 import io.domainbus.support.Failures;
+import io.domainbus.support.Text;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
-/** Turns events into records and back: the key is the aggregate id, and the rest a CloudEvent in binary mode. */
+/** Turns events into records and back, by the Kafka binding of CloudEvents. It writes the binary mode, and reads both. */
 final class RecordFormat {
-    /** About what an event's metadata and bookkeeping take on the heap, beside its data. */
-    static final int OVERHEAD_BYTES = 400;
+    private static final String PREFIX = "ce_";
+    private static final String CONTENT_TYPE = "content-type";
+    private static final String STRUCTURED = "application/cloudevents";
 
-    /** Goes before the name of a record with bad headers, so that no later decoding takes its guessed metadata as real. */
+    /** Goes before the name of a record with bad attributes, so that no later decoding takes its guessed metadata as real. */
     private static final String MALFORMED = "malformed:";
 
     private static final byte[] NO_DATA = {};
@@ -28,6 +34,7 @@ final class RecordFormat {
     private final String topic;
     private final String source;
     private final EventCodec codec;
+    private final Map<String, Class<?>> types;
     private final Predicate<String> skippable;
 
     RecordFormat(String topic, String source, EventCodec codec, Predicate<String> skippable) {
@@ -35,43 +42,80 @@ final class RecordFormat {
         this.source = source;
         this.codec = codec;
         this.skippable = skippable;
+        types = codec.types();
     }
 
-    /** Returns the partition that Kafka's producer gives an aggregate's records. */
-    static int partitionOf(String aggregateId, int partitions) {
-        return Utils.toPositive(Utils.murmur2(aggregateId.getBytes(UTF_8))) % partitions;
-    }
-
-    ProducerRecord<String, byte[]> write(DomainEvent event) {
+    ProducerRecord<String, byte[]> write(DomainEvent event, Map<String, String> headers) {
         EncodedEvent encoded = event instanceof UndecodableEvent stored ? stored.encoded() : codec.encode(event);
         ProducerRecord<String, byte[]> record = new ProducerRecord<>(topic, event.aggregateId(), encoded.data());
-        Attributes.write(encoded, source, codec.contentType(), record.headers());
+        Attributes.of(encoded, headers, source)
+                .forEach((name, value) -> record.headers().add(PREFIX + name, value.getBytes(UTF_8)));
+        record.headers().add(CONTENT_TYPE, codec.contentType().getBytes(UTF_8));
         return record;
     }
 
-    /** Returns null for a record that is to be skipped. */
+    /** Returns null for a record of an unknown type that is to be skipped. */
     @Nullable
-    Received read(ConsumerRecord<String, byte[]> record) {
-        Attributes attributes = new Attributes(record);
+    Envelope read(String stream, ConsumerRecord<byte[], byte[]> record) {
+        Map<String, String> values = new HashMap<>();
+        String contentType = "";
+        for (Header header : record.headers()) {
+            if (header.value() != null && header.key().startsWith(PREFIX)) {
+                values.put(header.key().substring(PREFIX.length()), new String(header.value(), UTF_8));
+            } else if (header.value() != null && header.key().equalsIgnoreCase(CONTENT_TYPE)) {
+                contentType = new String(header.value(), UTF_8).strip();
+            }
+        }
+        byte[] value = requireNonNullElse(record.value(), NO_DATA);
+        if (!startsWith(contentType, STRUCTURED)) {
+            return envelope(stream, record, new Attributes(record, values), value);
+        }
+        StructuredEvent event;
+        try {
+            event = structured(contentType, value);
+        } catch (IllegalArgumentException unreadable) {
+            Attributes attributes = new Attributes(record, values);
+            attributes.noteFault("is a structured CloudEvent that cannot be read: " + Failures.message(unreadable));
+            return envelope(stream, record, attributes, value);
+        }
+        values.putAll(event.attributes);
+        return envelope(stream, record, new Attributes(record, values), event.data);
+    }
+
+    /** Returns whether a subscription receives the event. The name alone decides, if the codec says what it stands for. */
+    boolean isFor(Recipient recipient, Envelope envelope) {
+        String name = envelope.encoded().name();
+        Class<?> type = types.get(name.startsWith(MALFORMED) ? name.substring(MALFORMED.length()) : name);
+        return type != null ? recipient.takes(type) : recipient.takes(envelope);
+    }
+
+    private @Nullable Envelope envelope(
+            String stream, ConsumerRecord<byte[], byte[]> record, Attributes attributes, byte[] data) {
         String type = attributes.type();
         if (!type.isEmpty() && !codec.knows(type) && skippable.test(type)) {
             return null;
         }
         EventMetadata metadata = attributes.metadata();
         String fault = attributes.fault();
-        byte[] data = requireNonNullElse(record.value(), NO_DATA);
-        return new Received(new EncodedEvent(metadata, fault == null ? type : MALFORMED + type, data), fault);
+        EncodedEvent encoded = fault == null
+                ? new EncodedEvent(metadata, type, data)
+                : new EncodedEvent(metadata, MALFORMED + type, requireNonNullElse(record.value(), NO_DATA));
+        return new Envelope(
+                stream,
+                record.offset(),
+                encoded,
+                attributes.headers(),
+                () -> fault == null ? codec.decode(encoded) : new UndecodableEvent(encoded, fault));
     }
 
-    /** Returns the event, or an {@link UndecodableEvent} that says why there is none. */
-    DomainEvent decode(Received received) {
-        if (received.fault() != null) {
-            return new UndecodableEvent(received.encoded(), received.fault());
+    private static StructuredEvent structured(String contentType, byte[] value) {
+        if (!startsWith(contentType, StructuredEvent.MEDIA_TYPE)) {
+            throw new IllegalArgumentException("its format is " + Text.line(contentType) + ", and only JSON is known");
         }
-        try {
-            return codec.decode(received.encoded());
-        } catch (RuntimeException failure) {
-            return new UndecodableEvent(received.encoded(), Failures.summary(failure));
-        }
+        return new StructuredEvent(value);
+    }
+
+    private static boolean startsWith(String contentType, String prefix) {
+        return contentType.regionMatches(true, 0, prefix, 0, prefix.length());
     }
 }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
 
@@ -88,8 +89,8 @@ final class Sender {
         };
         try {
             var unused = producer().send(run.nextRecord(), outcome);
-        } catch (RuntimeException broken) {
-            outcome.onCompletion(null, broken);
+        } catch (RuntimeException | Error broken) {
+            outcome.onCompletion(null, broken instanceof Exception failure ? failure : new KafkaException(broken));
             // A producer stays broken after some errors, such as a failed login, even when their cause is gone.
             dropProducer();
         }

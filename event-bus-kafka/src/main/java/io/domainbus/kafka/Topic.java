@@ -4,6 +4,7 @@ import io.domainbus.EventBusException;
 import io.domainbus.support.Failures;
 import io.domainbus.support.Text;
 import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -11,8 +12,8 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
 
 /** Where the events are, how to connect to it, and how they are written there. */
 record Topic(String name, String servers, ClientSettings settings, RecordFormat format) {
@@ -21,9 +22,13 @@ record Topic(String name, String servers, ClientSettings settings, RecordFormat 
                 () -> new KafkaProducer<>(settings.producer(), new StringSerializer(), new ByteArraySerializer()));
     }
 
-    Consumer<String, byte[]> newConsumer(String group) {
-        return client(() ->
-                new KafkaConsumer<>(settings.consumer(group), new StringDeserializer(), new ByteArrayDeserializer()));
+    Consumer<byte[], byte[]> newConsumer(@Nullable String group) {
+        return client(() -> new KafkaConsumer<>(
+                settings.consumer(group), new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+    }
+
+    Admin newAdmin() {
+        return client(() -> Admin.create(settings.admin()));
     }
 
     private <T> T client(Supplier<T> constructor) {

@@ -1,6 +1,7 @@
 package io.domainbus.kafka;
 
 import static io.domainbus.SubscriptionOptions.named;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -30,6 +31,7 @@ import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -38,8 +40,9 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.Serializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.common.utils.Utils;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
@@ -53,7 +56,7 @@ import org.slf4j.LoggerFactory;
 /** Gives each test a topic, a group and a database of its own, on the one broker of the whole run. */
 @ExtendWith(BrokerTest.SharedBroker.class)
 abstract class BrokerTest {
-    static final Duration PATIENCE = Duration.ofSeconds(90);
+    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("domainbus.patience", 90));
     static LocalKafka broker;
 
     final String topic = "events-" + UUID.randomUUID();
@@ -64,6 +67,7 @@ abstract class BrokerTest {
     @TempDir
     Path folder;
 
+    private final RecordFormat format = new RecordFormat(topic, "/test", Step.CODEC, type -> false);
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
     @BeforeEach
@@ -137,12 +141,19 @@ abstract class BrokerTest {
 
     /** Writes the events so that each partition has them in just this order. */
     void append(List<? extends DomainEvent> events) throws Exception {
-        RecordFormat format = new RecordFormat(topic, "/test", Step.CODEC, type -> false);
-        send(events.stream().map(format::write).toList());
+        send(events.stream().map(this::recordOf).toList());
+    }
+
+    ProducerRecord<String, byte[]> recordOf(DomainEvent event) {
+        return format.write(event, Map.of());
     }
 
     void send(List<ProducerRecord<String, byte[]>> records) throws Exception {
-        try (KafkaProducer<String, byte[]> producer = new KafkaProducer<>(
+        send(records, new StringSerializer());
+    }
+
+    <K> void send(List<ProducerRecord<K, byte[]>> records, Serializer<K> keys) throws Exception {
+        try (KafkaProducer<K, byte[]> producer = new KafkaProducer<>(
                 Map.of(
                         "bootstrap.servers",
                         broker.servers(),
@@ -150,7 +161,7 @@ abstract class BrokerTest {
                         1,
                         "batch.size",
                         500_000),
-                new StringSerializer(),
+                keys,
                 new ByteArraySerializer())) {
             for (var sent : records.stream().map(producer::send).toList()) {
                 sent.get();
@@ -159,10 +170,10 @@ abstract class BrokerTest {
     }
 
     /** Returns all that is in the topic, as a plain consumer sees it. */
-    List<ConsumerRecord<String, byte[]>> records() {
-        try (KafkaConsumer<String, byte[]> consumer = new KafkaConsumer<>(
+    List<ConsumerRecord<byte[], byte[]>> records() {
+        try (KafkaConsumer<byte[], byte[]> consumer = new KafkaConsumer<>(
                 Map.of("bootstrap.servers", broker.servers(), "fetch.max.wait.ms", 10),
-                new StringDeserializer(),
+                new ByteArrayDeserializer(),
                 new ByteArrayDeserializer())) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
                     .map(each -> new TopicPartition(topic, each.partition()))
@@ -170,7 +181,7 @@ abstract class BrokerTest {
             consumer.assign(partitions);
             consumer.seekToBeginning(partitions);
             long count = consumer.endOffsets(partitions).values().stream().reduce(0L, Long::sum);
-            List<ConsumerRecord<String, byte[]>> records = new ArrayList<>();
+            List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
             while (records.size() < count) {
                 consumer.poll(Duration.ofMillis(100)).forEach(records::add);
             }
@@ -179,13 +190,32 @@ abstract class BrokerTest {
     }
 
     List<DomainEvent> stored() {
-        RecordFormat format = new RecordFormat(topic, "/test", Step.CODEC, type -> false);
-        return records().stream().map(format::read).map(format::decode).toList();
+        return records().stream()
+                .map(record -> format.read(topic, record).event())
+                .toList();
     }
 
-    /** Returns the sum of the group's committed offsets. */
+    static int partitionOf(String aggregateId, int partitions) {
+        return Utils.toPositive(Utils.murmur2(aggregateId.getBytes(UTF_8))) % partitions;
+    }
+
+    /** Returns the sum of the offsets that the service's groups have committed. */
     long committed() throws Exception {
-        return broker.admin().listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get().values().stream()
+        long sum = 0;
+        for (GroupListing each : broker.admin().listGroups().all().get()) {
+            sum += each.groupId().startsWith(group + ".") ? committed(each.groupId()) : 0;
+        }
+        return sum;
+    }
+
+    long committed(String consumerGroup) throws Exception {
+        return broker
+                .admin()
+                .listConsumerGroupOffsets(consumerGroup)
+                .partitionsToOffsetAndMetadata()
+                .get()
+                .values()
+                .stream()
                 .filter(Objects::nonNull)
                 .mapToLong(OffsetAndMetadata::offset)
                 .sum();

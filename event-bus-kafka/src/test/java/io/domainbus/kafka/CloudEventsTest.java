@@ -52,10 +52,10 @@ class CloudEventsTest extends BrokerTest {
     void theCloudEventsSdkReadsWhatWeWrite() {
         closing(builder().source(URI.create("urn:shop")).build()).publisher().publish(new Step(FULL, "hello"));
 
-        ConsumerRecord<String, byte[]> record = records().get(0);
+        ConsumerRecord<byte[], byte[]> record = records().get(0);
         CloudEvent event = KafkaMessageFactory.createReader(record).toEvent();
 
-        assertThat(record.key()).isEqualTo(FULL.aggregateId());
+        assertThat(record.key()).isEqualTo(bytes(FULL.aggregateId()));
         assertThat(event).isEqualTo(full().withSource(URI.create("urn:shop")).build());
     }
 
@@ -75,7 +75,7 @@ class CloudEventsTest extends BrokerTest {
                 bySdk("a", bare("1-1-1-1-1", "/one")),
                 bySdk("a", bare("1-1-1-1-1", "/two")),
                 bySdk(null, bare("x".repeat(36), "/one").withSubject("subject")),
-                bySdk(" ", bare("5", "/one"))));
+                bySdk("", bare("5", "/one"))));
 
         consume(builder(), Step.CODEC, 5);
 
@@ -110,10 +110,10 @@ class CloudEventsTest extends BrokerTest {
         assertThat(letters).hasSize(8);
         assertKept(letters, "data", "{oops", "Unexpected character");
         assertKept(letters, "type", NOTE, "no registered type");
-        assertKept(letters, "time", NOTE, topic + "-0@2 has a ce_time that is no RFC 3339 time: 'noon'");
-        assertKept(letters, "version", NOTE, "ce_aggregateversion that is no number");
-        assertKept(letters, "id", NOTE, "lacks the header ce_id");
-        assertKept(letters, "plain\0", "just text", "lacks the header ce_type");
+        assertKept(letters, "time", NOTE, topic + "-0@2 has a time that is no RFC 3339 time: 'noon'");
+        assertKept(letters, "version", NOTE, "aggregateversion that is no number");
+        assertKept(letters, "id", NOTE, "lacks the attribute id");
+        assertKept(letters, "plain\0", "just text", "lacks the attribute type");
         assertKept(letters, "tombstone", "", "is no CloudEvent");
     }
 

@@ -21,19 +21,18 @@ final class Instance implements AutoCloseable {
     private final KafkaEvents kafka;
     private final OutboxRelay relay;
 
-    /** An instance that {@code hoards} settles nothing that it handles, so all of it comes again after its death. */
-    Instance(String name, Path folder, String servers, String topic, String group, boolean hoards) {
+    /** An instance that {@code hangs} never settles the deliveries that it writes down, so they come again after its death. */
+    Instance(String name, Path folder, String servers, String topic, String group, boolean hangs) {
         database = new Database(folder);
         JdbcStores stores = database.stores(Step.CODEC);
         bus = VertxEventBus.builder().deadLetters(stores.deadLetters()).build();
         stores.subscribe(bus, Step.class, named("once").concurrency(2), (event, tx) -> note(tx, "effect", name, event));
-        bus.subscribe(
-                Step.class,
-                named("each").concurrency(2),
-                event -> stores.useTransaction(tx -> note(tx, "delivery", name, event)));
-        if (hoards) {
-            bus.subscribeAsync(Step.class, named("never"), event -> new CompletableFuture<>());
-        }
+        bus.subscribe(Step.class, named("each").concurrency(2), event -> {
+            stores.useTransaction(tx -> note(tx, "delivery", name, event));
+            if (hangs) {
+                new CompletableFuture<Void>().join();
+            }
+        });
         kafka = KafkaEvents.builder()
                 .bootstrapServers(servers)
                 .topic(topic)

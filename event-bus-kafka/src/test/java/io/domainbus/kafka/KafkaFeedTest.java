@@ -45,7 +45,7 @@ class KafkaFeedTest extends BrokerTest {
 
         eventually(() -> assertThat(committed()).isEqualTo(2000));
         assertSameOrderPerAggregate(handled, events);
-        assertThat(feed.stats()).isEqualTo(new KafkaFeed.Stats(Set.of(0, 1, 2), Set.of(), 0, 2000, 0, 0));
+        assertThat(feed.stats()).isEqualTo(new KafkaFeed.Stats(Set.of(0, 1, 2), Set.of(), 0, 2000, 0, 0, 0));
     }
 
     @Test
@@ -111,7 +111,7 @@ class KafkaFeedTest extends BrokerTest {
         KafkaFeed feed = feed(busWithStuckAggregate());
 
         eventually(() -> assertThat(feed.stats().settled()).isEqualTo(2000));
-        assertThat(feed.stats().pending()).isLessThan(Member.MAX_BYTES / 50_000);
+        assertThat(feed.stats().pending()).isLessThan(100);
         assertThat(committed()).isZero();
         gate.countDown();
         eventually(() -> assertThat(committed()).isEqualTo(4000));
@@ -126,7 +126,7 @@ class KafkaFeedTest extends BrokerTest {
                 .toList();
         append(events);
         EventBus bus = bus();
-        bus.subscribe(Step.class, named("blocked"), event -> {
+        bus.subscribe(Step.class, named("all"), event -> {
             gate.await();
             handled.add(event);
         });
@@ -134,7 +134,7 @@ class KafkaFeedTest extends BrokerTest {
         KafkaFeed feed = feed(builder().consumerProperty("heartbeat.interval.ms", 100), bus);
 
         eventually(() -> assertThat(feed.stats().paused()).containsExactly(0));
-        assertThat(feed.stats().pending()).isLessThan(2200);
+        assertThat(feed.stats().pending()).isLessThan(250);
         feed(busWithStuckAggregate());
         eventually(() -> assertThat(describeGroup())
                 .as("a rebalance, which ends only if every member polls")
@@ -147,22 +147,20 @@ class KafkaFeedTest extends BrokerTest {
     }
 
     @Test
-    void eventsThatTheBusRefusesAreOfferedAgainInOrder() throws Exception {
+    void aTinyBufferRefusesNothing() throws Exception {
         createTopic(1);
         List<Step> events = Step.rounds(6, 1, 20);
         publish(events);
-        Queue<String> log = feedLog();
         EventBus bus = closing(
-                busBuilder(Step.CODEC).publishTimeout(Duration.ofMillis(50)).build());
+                busBuilder(Step.CODEC).publishTimeout(Duration.ofMillis(1)).build());
         bus.subscribe(Step.class, named("tiny").buffer(BufferPolicy.bounded(2)), event -> {
             gate.await();
             handled.add(event);
         });
 
-        feed(bus);
+        KafkaFeed feed = feed(bus);
 
-        eventually(() ->
-                assertThat(log).anyMatch(line -> line.contains("will offer them again") && line.contains("tiny")));
+        eventually(() -> assertThat(feed.stats().pending()).isEqualTo(120));
         gate.countDown();
         eventually(() -> assertThat(committed()).isEqualTo(120));
         assertSameOrderPerAggregate(handled, events);
@@ -190,17 +188,16 @@ class KafkaFeedTest extends BrokerTest {
     @Test
     void theEventsOfAnAbortedTransactionAreNotDelivered() throws Exception {
         createTopic(1);
-        RecordFormat format = new RecordFormat(topic, "/test", Step.CODEC, type -> false);
         try (var producer = new KafkaProducer<>(
                 Map.<String, Object>of("bootstrap.servers", broker.servers(), "transactional.id", topic),
                 new StringSerializer(),
                 new ByteArraySerializer())) {
             producer.initTransactions();
             producer.beginTransaction();
-            producer.send(format.write(Step.of("aborted", 1))).get();
+            producer.send(recordOf(Step.of("aborted", 1))).get();
             producer.abortTransaction();
             producer.beginTransaction();
-            producer.send(format.write(Step.of("committed", 1))).get();
+            producer.send(recordOf(Step.of("committed", 1))).get();
             producer.commitTransaction();
         }
 
@@ -275,7 +272,6 @@ class KafkaFeedTest extends BrokerTest {
         inMemory.subscribe(Step.class, handled::add);
 
         assertThatThrownBy(() -> feed(inMemory)).hasMessageContaining("in-memory dead-letter queue");
-        assertThatThrownBy(() -> feed(bus())).hasMessageContaining("no subscription");
     }
 
     @Test
@@ -286,7 +282,8 @@ class KafkaFeedTest extends BrokerTest {
     }
 
     private ConsumerGroupDescription describeGroup() throws Exception {
-        return broker.admin().describeConsumerGroups(List.of(group)).all().get().get(group);
+        String all = group + ".all";
+        return broker.admin().describeConsumerGroups(List.of(all)).all().get().get(all);
     }
 
     private EventBus busWithStuckAggregate() {

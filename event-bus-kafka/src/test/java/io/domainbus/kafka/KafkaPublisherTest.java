@@ -1,5 +1,6 @@
 package io.domainbus.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -29,8 +30,8 @@ class KafkaPublisherTest extends BrokerTest {
 
         assertSameOrderPerAggregate(stored(), events);
         assertThat(records())
-                .allSatisfy(
-                        record -> assertThat(record.partition()).isEqualTo(RecordFormat.partitionOf(record.key(), 4)));
+                .allSatisfy(record ->
+                        assertThat(record.partition()).isEqualTo(partitionOf(new String(record.key(), UTF_8), 4)));
     }
 
     @Test

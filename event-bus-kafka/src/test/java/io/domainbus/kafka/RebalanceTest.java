@@ -10,6 +10,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.consumer.RangeAssignor;
@@ -60,7 +61,7 @@ class RebalanceTest extends BrokerTest {
         });
 
         eventually(() -> assertThat(committed()).isEqualTo(published.size()));
-        assertSameOrderPerAggregate(handled.stream().distinct().toList(), published);
+        assertSameOrderPerAggregate(handled, published);
     }
 
     @Test
@@ -77,7 +78,7 @@ class RebalanceTest extends BrokerTest {
         eventually(() -> assertThat(first).hasSize(500));
 
         var left = old.closeAsync();
-        eventually(() -> assertThat(old.stats().pending()).isLessThan(100));
+        eventually(() -> assertThat(old.stats().pending()).isOne());
         gate.countDown();
         left.toCompletableFuture().join();
         feed(bus(first::add));
@@ -123,16 +124,17 @@ class RebalanceTest extends BrokerTest {
             first.add(event);
             gate.await();
         });
+        Queue<String> log = feedLog();
         feed(blocked);
-        eventually(() -> assertThat(subscription(blocked).stats().accepted()).isEqualTo(5));
+        eventually(() -> assertThat(subscription(blocked).stats().pending()).isEqualTo(15));
         eventually(() -> assertThat(first).hasSize(1));
 
         broker.admin()
-                .removeMembersFromConsumerGroup(group, new RemoveMembersFromConsumerGroupOptions())
+                .removeMembersFromConsumerGroup(group + ".steps", new RemoveMembersFromConsumerGroupOptions())
                 .all()
                 .get();
 
-        eventually(() -> assertThat(subscription(blocked).stats().dropped()).isEqualTo(4));
+        eventually(() -> assertThat(log).anyMatch(line -> line.endsWith("has partitions []")));
         gate.countDown();
         eventually(() -> assertThat(committed()).isEqualTo(15));
         assertThat(first.remove()).as("the one that was running is repeated").isEqualTo(events.get(0));
@@ -170,7 +172,7 @@ class RebalanceTest extends BrokerTest {
     }
 
     @Test
-    void aRedriveAskedOfAnyInstanceRunsOnTheOneThatHasThePartition() throws Exception {
+    void aRedriveMayBeAskedOfAnInstanceThatLacksThePartition() throws Exception {
         createTopic(2);
         AtomicBoolean broken = new AtomicBoolean(true);
         KafkaFeed owner = feed(bus(event -> {
@@ -190,8 +192,8 @@ class RebalanceTest extends BrokerTest {
         broken.set(false);
         subscription(other).redrive(event.aggregateId()).toCompletableFuture().join();
 
-        assertThat(first).containsExactly(event);
-        assertThat(second).isEmpty();
+        assertThat(Stream.concat(first.stream(), second.stream())).containsExactly(event);
+        assertThat(other.deadLetters().size()).isZero();
     }
 
     @Test
@@ -218,6 +220,6 @@ class RebalanceTest extends BrokerTest {
     }
 
     private static boolean isIn(KafkaFeed feed, String aggregateId) {
-        return feed.stats().partitions().contains(RecordFormat.partitionOf(aggregateId, 2));
+        return feed.stats().partitions().contains(partitionOf(aggregateId, 2));
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.domainbus.kafka.Call.Run;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -84,7 +85,7 @@ class SendQueueTest {
 
     private CompletableFuture<Void> offer(Step... events) {
         Call call = new Call(false);
-        List.of(events).forEach(event -> call.add(event, format.write(event)));
+        List.of(events).forEach(event -> call.add(event, format.write(event, Map.of())));
         if (!queue.add(call)) {
             call.announce();
         }

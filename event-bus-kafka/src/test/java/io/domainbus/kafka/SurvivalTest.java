@@ -56,7 +56,7 @@ class SurvivalTest extends BrokerTest {
 
         eventually(() -> assertThat(stores.outbox().size()).isZero());
         int records = records().size();
-        eventually(() -> assertThat(committed()).isEqualTo(records));
+        eventually(() -> assertThat(committed()).as("of two subscriptions").isEqualTo(2L * records));
         assertSameOrderPerAggregate(steps(journal("effect", "%")), published);
         List<String> deliveries = journal("delivery", "%");
         assertThat(deliveries).as("what the victim handled came again").hasSizeGreaterThan(published.size());

@@ -1,0 +1,117 @@
+package io.domainbus.kafka;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.domainbus.spi.Recipient;
+import io.domainbus.spi.Source;
+import io.domainbus.support.CleanThreads;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/** A feed as its bus sees it: one poller for each subscription, for as long as both are open. Safe to use from any thread. */
+final class Pollers implements Source {
+    /** Completes after a stop, once every poller has ended. */
+    final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+    private final Topic topic;
+    private final FeedSettings settings;
+    private final Groups groups;
+    private final Starts starts;
+    private final CleanThreads threads = new CleanThreads();
+
+    @GuardedBy("this")
+    private final Map<Recipient, Poller> open = new HashMap<>();
+
+    /** The counts so far, which outlast the subscriptions that they came from. */
+    @GuardedBy("this")
+    private KafkaFeed.Stats counted = KafkaFeed.Stats.NONE;
+
+    @GuardedBy("this")
+    private boolean stopping;
+
+    Pollers(Topic topic, Groups groups, FeedSettings settings, Instant processStart) {
+        this.topic = topic;
+        this.groups = groups;
+        this.settings = settings;
+        starts = new Starts(groups, processStart, settings.youth());
+    }
+
+    @Override
+    public void opened(Recipient recipient, boolean callerMayWait) {
+        Poller poller = new Poller(new Seat(topic, settings, groups, recipient), starts);
+        synchronized (this) {
+            if (stopping) {
+                return;
+            }
+            threads.newThread("domainbus-kafka-" + poller.seat.group, poller).start();
+            open.put(recipient, poller);
+        }
+        if (callerMayWait) {
+            poller.recorded.join();
+        }
+    }
+
+    @Override
+    public CompletionStage<Void> closing(Recipient recipient) {
+        Poller poller;
+        synchronized (this) {
+            poller = open.get(recipient);
+        }
+        if (poller == null) {
+            return CompletableFuture.completedStage(null);
+        }
+        poller.leave();
+        return poller.ended.thenRunAsync(() -> forget(recipient), this::elsewhere);
+    }
+
+    @Override
+    public void busClosed() {
+        stop(Duration.ZERO);
+    }
+
+    void stop(Duration grace) {
+        List<Poller> leaving;
+        synchronized (this) {
+            if (stopping) {
+                return;
+            }
+            stopping = true;
+            leaving = List.copyOf(open.values());
+        }
+        leaving.forEach(poller -> poller.leave(grace));
+        var unused = CompletableFuture.allOf(
+                        leaving.stream().map(poller -> poller.ended).toArray(CompletableFuture<?>[]::new))
+                .thenRunAsync(() -> ended.complete(null), this::elsewhere);
+    }
+
+    KafkaFeed.Stats stats() {
+        List<Poller> pollers;
+        synchronized (this) {
+            pollers = List.copyOf(open.values());
+        }
+        KafkaFeed.Stats now = pollers.stream()
+                .map(poller -> poller.seat.tally.stats())
+                .reduce(KafkaFeed.Stats::beside)
+                .orElse(KafkaFeed.Stats.NONE);
+        synchronized (this) {
+            counted = now.after(counted);
+            return counted;
+        }
+    }
+
+    private void forget(Recipient recipient) {
+        KafkaFeed.Stats unused = stats();
+        synchronized (this) {
+            open.remove(recipient);
+        }
+    }
+
+    /** A caller's continuation may wait for another of these stages, so each gets a thread of its own. */
+    private void elsewhere(Runnable completion) {
+        threads.newThread("domainbus-kafka-closing", completion).start();
+    }
+}
