@@ -82,6 +82,11 @@
       <artifactId>axon-messaging</artifactId>
       <version>4.13.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.axonframework</groupId>
+      <artifactId>axon-eventsourcing</artifactId>
+      <version>4.13.0</version>
+    </dependency>
 
     <!-- Sync, its store and its peer -->
     <dependency>

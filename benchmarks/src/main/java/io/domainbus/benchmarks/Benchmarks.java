@@ -5,6 +5,7 @@ import io.domainbus.benchmarks.kafka.KafkaComparison;
 import io.domainbus.benchmarks.memory.MemoryComparison;
 import io.domainbus.benchmarks.memory.VirtualThreadsComparison;
 import io.domainbus.benchmarks.outbox.OutboxComparison;
+import io.domainbus.benchmarks.projection.ProjectionComparison;
 import io.domainbus.benchmarks.soak.Soak;
 import io.domainbus.benchmarks.sync.SyncComparison;
 import io.domainbus.benchmarks.sync.SyncFeed;
@@ -29,6 +30,7 @@ import picocli.CommandLine.Model.UsageMessageSpec;
             Replay.class,
             MemoryComparison.class,
             OutboxComparison.class,
+            ProjectionComparison.class,
             SyncComparison.class,
             SyncScale.class,
             SyncPartitions.class,

@@ -88,15 +88,15 @@ public final class Outbox {
     }
 
     /**
-     * Returns a publisher that joins a transaction which someone else manages. It asks for the connection at each call, and never
-     * commits or closes it. Call {@link #wake()} after the commit, or the events wait for the next poll.
+     * Returns a publisher that joins a transaction which someone else manages. It asks for the connection at each call. Call
+     * {@link #wake()} after the commit, or the events wait for the next poll; under Spring that happens by itself.
      *
-     * <p>The publisher throws {@link IllegalStateException} if the connection is in auto-commit mode, and otherwise fails as
+     * <p>The publisher throws {@link IllegalStateException} if it can tell that no transaction is open, and otherwise fails as
      * {@link Tx#publishAll} does, also if an earlier error has ended the transaction.
      */
     public EventPublisher publisher(Supplier<Connection> currentConnection) {
-        Checks.notNull(currentConnection, "currentConnection");
-        return events -> append(join(Checks.notNull(currentConnection.get(), "The current connection")), events);
+        Joining joining = new Joining(database, Checks.notNull(currentConnection, "currentConnection"), this::wake);
+        return events -> append(joining.join(), events);
     }
 
     /** Makes this instance's relays look at the outbox now. Cheap, and never blocks. */
@@ -107,19 +107,6 @@ public final class Outbox {
     /** Counts the committed events that some live subscription has yet to finish, or any at all while none is live. Blocks. */
     public long size() {
         return shared.lag().total();
-    }
-
-    private Sql join(Connection connection) {
-        try {
-            if (connection.getAutoCommit()) {
-                throw new IllegalStateException(
-                        "The connection is in auto-commit mode, so there is no transaction for the events to join");
-            }
-            database.checkOpen(connection);
-            return database.on(connection);
-        } catch (SQLException failure) {
-            throw new StoreException("Cannot join the transaction", failure);
-        }
     }
 
     /** Encodes all the events before it writes any. */

@@ -4,14 +4,20 @@ import static io.domainbus.contract.OrderEvent.placed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventPublisher;
+import java.sql.SQLException;
+import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -20,6 +26,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 class SpringTransactionTest extends DatabaseTest {
     private final Recorder delivered = new Recorder();
     private final DomainEvent created = placed("todo-1", 1);
+    private HikariDataSource pool;
     private DataSource dataSource;
     private DataSourceTransactionManager manager;
     private TransactionTemplate transactions;
@@ -28,7 +35,10 @@ class SpringTransactionTest extends DatabaseTest {
     @BeforeEach
     void setUpSpring() {
         database.execute("CREATE TABLE todos (id TEXT)");
-        dataSource = database.pool;
+        pool = closeLater(new HikariDataSource());
+        pool.setJdbcUrl(database.url);
+        pool.setAutoCommit(false); // hides that no transaction is open
+        dataSource = pool;
         manager = new DataSourceTransactionManager(dataSource);
         transactions = new TransactionTemplate(manager);
         jdbc = new JdbcTemplate(dataSource);
@@ -85,21 +95,59 @@ class SpringTransactionTest extends DatabaseTest {
 
         assertThatIllegalStateException().isThrownBy(() -> events.publish(created));
 
-        assertThat(database.pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+        assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {TransactionDefinition.PROPAGATION_SUPPORTS, TransactionDefinition.PROPAGATION_NOT_SUPPORTED})
+    void publishingInAScopeWithoutATransactionIsRefused(int propagation) {
+        EventPublisher events = joined();
+        transactions.setPropagationBehavior(propagation);
+
+        assertThatIllegalStateException()
+                .isThrownBy(() -> transactions.executeWithoutResult(status -> events.publish(created)))
+                .withMessageContaining("no transaction");
+
+        assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void whatIsPublishedAfterTheCommitIsStoredToo(boolean alsoBefore) {
+        EventPublisher events = joined();
+
+        transactions.executeWithoutResult(status -> {
+            events.publishAll(alsoBefore ? List.of(placed("todo-1", 0)) : List.of());
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void afterCommit() {
+                    events.publish(created);
+                }
+            });
+        });
+
+        assertThat(stores().outbox().size()).isEqualTo(alsoBefore ? 2 : 1);
+    }
+
+    @Test
+    void aTransactionAwareDataSourceIsJoinedToo() {
+        DataSource aware = new TransactionAwareDataSourceProxy(dataSource);
+        EventPublisher events = stores().outbox().publisher(() -> {
+            try {
+                return aware.getConnection();
+            } catch (SQLException failure) {
+                throw new IllegalStateException(failure);
+            }
+        });
+
+        transactions.executeWithoutResult(status -> events.publish(created));
+
+        assertThat(stores().outbox().size()).isOne();
     }
 
     private EventPublisher joined() {
         JdbcStores stores = stores();
-        TransactionSynchronization wakeRelay = new TransactionSynchronization() {
-            @Override
-            public void afterCommit() {
-                stores.outbox().wake();
-            }
-        };
-        EventPublisher events = stores.outbox().publisher(() -> {
-            TransactionSynchronizationManager.registerSynchronization(wakeRelay); // throws outside a transaction
-            return DataSourceUtils.getConnection(dataSource);
-        });
+        EventPublisher events = stores.outbox().publisher(() -> DataSourceUtils.getConnection(dataSource));
         return events;
     }
 }

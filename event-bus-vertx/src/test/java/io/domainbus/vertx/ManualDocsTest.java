@@ -35,6 +35,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 /** Runs the examples of the pages on options, failures and Vert.x. */
@@ -114,6 +115,19 @@ final class ManualDocsTest extends BusScenario {
         bus.publishAll(Collections.nCopies(2, paid("a", 1)));
         idle();
         assertThat(mailer.completed()).containsExactly("a1");
+    }
+
+    @Test
+    void aBatchHandler() {
+        EventBus bus = bus();
+        List<Paid> ledger = new CopyOnWriteArrayList<>();
+
+        bus.subscribeBatch(Paid.class, SubscriptionOptions.named("ledger").maxBatch(500), ledger::addAll);
+
+        List<Paid> payments = List.of(paid("a", 1), paid("b", 1));
+        bus.publishAll(payments);
+        idle();
+        assertThat(ledger).isEqualTo(payments);
     }
 
     @Test

@@ -33,7 +33,7 @@ class BoundariesTest {
     io.domainbus.json..       | io.domainbus.spi
     io.domainbus.jackson..    | io.domainbus.json com.fasterxml.jackson..
     io.domainbus.jackson3     | io.domainbus.json com.fasterxml.jackson.annotation tools.jackson..
-    io.domainbus.jdbc..       | io.domainbus.core io.domainbus.core.support io.domainbus.sync org.slf4j..
+    io.domainbus.jdbc..       | io.domainbus.core io.domainbus.core.support io.domainbus.sync org.slf4j.. org.springframework..
     io.domainbus.kafka..      | org.apache.kafka.. org.slf4j..
     """)
     void aLibraryUsesOnlyTheApiAndWhatItAdapts(String library, String others) {

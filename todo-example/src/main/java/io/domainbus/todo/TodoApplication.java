@@ -60,7 +60,7 @@ final class TodoApplication implements AutoCloseable {
     private static final EventCodec CODEC =
             JacksonEventCodec.of(TodoEvent.class, NotificationSent.class, BatchApplied.class, SyncFailed.class);
 
-    /** Requests and each handler that writes get as many threads, so that the handlers keep up with the requests. */
+    /** The threads that serve requests which block. */
     private static final int THREADS = 4;
 
     private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -113,8 +113,7 @@ final class TodoApplication implements AutoCloseable {
         // The outbox delivers at least once, and each handler has its own answer to a repeat.
         Notifications notifications = new Notifications(new BreakableNotifier(broken::get), bus);
         bus.register(notifications, options -> options.deduplicate(stores.processedEvents()));
-        SubscriptionOptions statistics = SubscriptionOptions.named("statistics").concurrency(THREADS);
-        stores.subscribe(bus, TodoEvent.class, statistics, JdbcView::count);
+        stores.subscribeBatch(bus, TodoEvent.class, SubscriptionOptions.named("statistics"), JdbcView::count);
         bus.register(new Audit(auditLog));
         bus.register(feed);
         Outbox outbox = stores.outbox();

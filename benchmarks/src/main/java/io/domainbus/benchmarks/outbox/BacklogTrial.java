@@ -1,11 +1,12 @@
 package io.domainbus.benchmarks.outbox;
 
+import io.domainbus.benchmarks.harness.Scratch;
 import io.domainbus.benchmarks.harness.Trial;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Fills the outbox while no relay runs, then times a relay from its start until the last row is gone. */
+/** Fills the outbox while no relay runs, then times a relay from its start until all its progress is saved. */
 final class BacklogTrial implements Trial {
     private static final int LINES = 10;
     private static final int ORDERS_PER_TRANSACTION = 100;
@@ -35,6 +36,7 @@ final class BacklogTrial implements Trial {
     public long run(int laps) throws InterruptedException {
         shop.startRelay();
         listener.await();
+        shop.drain();
         shop.stopRelay();
         return (long) orders * LINES;
     }

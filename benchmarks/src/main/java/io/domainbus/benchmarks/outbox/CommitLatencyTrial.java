@@ -3,6 +3,7 @@ package io.domainbus.benchmarks.outbox;
 import static java.util.Objects.requireNonNull;
 
 import io.domainbus.benchmarks.harness.Metric;
+import io.domainbus.benchmarks.harness.Scratch;
 import io.domainbus.benchmarks.harness.Trial;
 import java.util.Arrays;
 import java.util.List;

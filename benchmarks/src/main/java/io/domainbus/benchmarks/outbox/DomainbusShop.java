@@ -1,8 +1,11 @@
 package io.domainbus.benchmarks.outbox;
 
+import static java.util.Objects.requireNonNull;
+
 import io.domainbus.EventBus;
 import io.domainbus.EventHandler;
 import io.domainbus.SubscriptionOptions;
+import io.domainbus.benchmarks.harness.Scratch;
 import io.domainbus.jackson.JacksonEventCodec;
 import io.domainbus.jdbc.JdbcStores;
 import io.domainbus.jdbc.OutboxRelay;
@@ -31,7 +34,11 @@ final class DomainbusShop implements Shop {
         return this;
     }
 
-    /** Returns once all that was delivered has been removed from the outbox. */
+    /** Returns once every subscription's progress is saved. */
+    void drain() {
+        requireNonNull(relay).whenDrained().toCompletableFuture().join();
+    }
+
     void stopRelay() {
         if (relay != null) {
             relay.close();

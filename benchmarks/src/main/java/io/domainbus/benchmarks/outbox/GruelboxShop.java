@@ -7,6 +7,7 @@ import com.gruelbox.transactionoutbox.Submitter;
 import com.gruelbox.transactionoutbox.TransactionManager;
 import com.gruelbox.transactionoutbox.TransactionOutbox;
 import io.domainbus.EventMetadata;
+import io.domainbus.benchmarks.harness.Scratch;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;

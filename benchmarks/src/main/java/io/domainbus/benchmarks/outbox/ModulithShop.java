@@ -2,6 +2,7 @@ package io.domainbus.benchmarks.outbox;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.domainbus.benchmarks.harness.Scratch;
 import io.domainbus.jackson.StoredJson;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;

@@ -5,6 +5,7 @@ import io.domainbus.benchmarks.harness.Comparison;
 import io.domainbus.benchmarks.harness.Contender;
 import io.domainbus.benchmarks.harness.Metric;
 import io.domainbus.benchmarks.harness.Pace;
+import io.domainbus.benchmarks.harness.Scratch;
 import io.domainbus.benchmarks.harness.Trial;
 import io.domainbus.benchmarks.harness.Workload;
 import java.sql.SQLException;
@@ -47,7 +48,13 @@ public final class OutboxComparison extends Comparison {
         List<Workload> all = new ArrayList<>(List.of(
                 load("one-event", "Outbox: 1 event a transaction, 1 listener", 1, 1),
                 load("ten-events", "Outbox: 10 events a transaction, 1 listener", 10, 1),
-                load("three-listeners", "Outbox: 1 event a transaction, 3 listeners", 1, 3)));
+                load("three-listeners", "Outbox: 1 event a transaction, 3 listeners", 1, 3),
+                Workload.of(
+                                "twenty-subscriptions",
+                                "Outbox: 1 event a transaction, 20 subscriptions",
+                                Contender.domainbus(() -> domainbus(1, 20)),
+                                Contender.floor("One subscription", () -> domainbus(1, 1)))
+                        .at(LOAD)));
         all.addAll(withoutPeers("PostgreSQL", this::postgres));
         all.addAll(withoutPeers("SQLite", Scratch::new));
         return all;
@@ -105,10 +112,7 @@ public final class OutboxComparison extends Comparison {
     }
 
     private Scratch postgres() throws SQLException {
-        if (url == null) {
-            throw new IllegalArgumentException("Name a PostgreSQL server with --url or DOMAINBUS_POSTGRES_URL");
-        }
-        return new Scratch(url);
+        return Scratch.onPostgres(url);
     }
 
     private static List<Receipts> receipts(int count, int lines, boolean ordered) {

@@ -1,5 +1,6 @@
 package io.domainbus.benchmarks.outbox;
 
+import io.domainbus.benchmarks.harness.Scratch;
 import io.domainbus.benchmarks.harness.Trial;
 import java.sql.SQLException;
 import java.time.Duration;

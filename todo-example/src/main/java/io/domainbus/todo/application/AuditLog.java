@@ -2,11 +2,12 @@ package io.domainbus.todo.application;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /** The port that keeps each todo's history. */
 public interface AuditLog {
-    /** Appends an entry, unless the todo has one of that version. */
-    void append(String todoId, Entry entry);
+    /** Appends the entries together, except those of a version that their todo has. */
+    void append(List<Map.Entry<String, Entry>> entriesWithTodoIds);
 
     /** Returns a todo's entries, oldest first. */
     List<Entry> entriesOf(String todoId);

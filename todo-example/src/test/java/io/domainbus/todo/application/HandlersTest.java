@@ -98,7 +98,7 @@ class HandlersTest {
     @Test
     void aRenameCountsInNoStatistic() {
         List<Statistics> added = new ArrayList<>();
-        bus.subscribe(TodoEvent.class, event -> added.add(Statistics.of(event)));
+        bus.subscribe(TodoEvent.class, event -> added.add(Statistics.of(List.of(event))));
 
         String id = service.create("Buy milk").id();
         service.rename(id, "Buy tea");
@@ -112,8 +112,9 @@ class HandlersTest {
 
     private record ListedAuditLog(Map<String, List<Entry>> entries) implements AuditLog {
         @Override
-        public void append(String todoId, Entry entry) {
-            entries.computeIfAbsent(todoId, id -> new ArrayList<>()).add(entry);
+        public void append(List<Map.Entry<String, Entry>> added) {
+            added.forEach(each -> entries.computeIfAbsent(each.getKey(), id -> new ArrayList<>())
+                    .add(each.getValue()));
         }
 
         @Override

@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * The change feed: pages in both directions, and a tail. An event only tells the tails to read on, so the latest is as
  * good as a thousand, and the buffer is a sliding one that holds one.
  */
-@EventSubscriber(name = "feed-tails", buffer = BufferPolicy.Kind.SLIDING, capacity = 1)
+@EventSubscriber(name = "feed-tails", onEveryInstance = true, buffer = BufferPolicy.Kind.SLIDING, capacity = 1)
 public final class ChangeFeedApi implements Routes {
     static final int PAGE_SIZE = 200;
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Shows browsers each event, and as an observer each retry and dead letter. Nobody should wait for a spectator, so the
  * buffer is a dropping one. All browsers share this one subscription, and one that falls behind misses events.
  */
-@EventSubscriber(name = "live-events", buffer = BufferPolicy.Kind.DROPPING, capacity = 256)
+@EventSubscriber(name = "live-events", onEveryInstance = true, buffer = BufferPolicy.Kind.DROPPING, capacity = 256)
 public final class LiveEvents implements Routes, BusObserver {
     private record Message(EventSummary event, @Nullable String trouble, Instant at) {}
 

@@ -5,6 +5,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /** Histories in a table. */
 public final class JdbcAuditLog implements AuditLog {
@@ -20,11 +21,22 @@ public final class JdbcAuditLog implements AuditLog {
     }
 
     @Override
-    public void append(String todoId, Entry entry) {
-        String time = entry.occurredAt().toString();
-        database.stores()
-                .useTransaction(tx -> Database.update(
-                        tx, APPEND, todoId, entry.type(), entry.version(), entry.title(), time, entry.correlationId()));
+    public void append(List<Map.Entry<String, Entry>> entriesWithTodoIds) {
+        database.stores().useTransaction(tx -> {
+            for (Map.Entry<String, Entry> each : entriesWithTodoIds) {
+                Entry entry = each.getValue();
+                String time = entry.occurredAt().toString();
+                Database.update(
+                        tx,
+                        APPEND,
+                        each.getKey(),
+                        entry.type(),
+                        entry.version(),
+                        entry.title(),
+                        time,
+                        entry.correlationId());
+            }
+        });
     }
 
     @Override

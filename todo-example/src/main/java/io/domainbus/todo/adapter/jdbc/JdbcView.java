@@ -17,9 +17,9 @@ public final class JdbcView implements TodoView {
         this.database = database;
     }
 
-    /** Adds an event to the statistics, in the transaction that marks it as processed. */
-    public static void count(TodoEvent event, Tx tx) throws SQLException {
-        Statistics added = Statistics.of(event);
+    /** Adds events to the statistics, in the transaction that marks them as processed. */
+    public static void count(List<TodoEvent> events, Tx tx) throws SQLException {
+        Statistics added = Statistics.of(events);
         String sql =
                 "UPDATE todo_statistics SET created = created + ?, completed = completed + ?, archived = archived + ?";
         Database.update(tx, sql, added.created(), added.completed(), added.archived());

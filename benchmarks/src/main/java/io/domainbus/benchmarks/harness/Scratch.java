@@ -1,4 +1,4 @@
-package io.domainbus.benchmarks.outbox;
+package io.domainbus.benchmarks.harness;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.IOException;
@@ -10,13 +10,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** A database for one JVM, removed when it is closed: a schema on a PostgreSQL server, or an SQLite file. */
-final class Scratch implements AutoCloseable {
-    final HikariDataSource pool = new HikariDataSource();
+public final class Scratch implements AutoCloseable {
+    public final HikariDataSource pool = new HikariDataSource();
     private final AutoCloseable removal;
 
-    Scratch(String postgresUrl) throws SQLException {
+    private Scratch(String postgresUrl) throws SQLException {
         String schema = "benchmark_" + UUID.randomUUID().toString().replace("-", "");
         pool.setJdbcUrl(postgresUrl);
         pool.addDataSourceProperty("currentSchema", schema);
@@ -29,7 +30,14 @@ final class Scratch implements AutoCloseable {
         };
     }
 
-    Scratch() throws IOException {
+    public static Scratch onPostgres(@Nullable String url) throws SQLException {
+        if (url == null) {
+            throw new IllegalArgumentException("Name a PostgreSQL server with --url or DOMAINBUS_POSTGRES_URL");
+        }
+        return new Scratch(url);
+    }
+
+    public Scratch() throws IOException {
         Path file = Files.createTempFile("benchmark", ".db");
         pool.setJdbcUrl("jdbc:sqlite:" + file + "?journal_mode=WAL");
         pool.setMaximumPoolSize(4);
@@ -39,7 +47,7 @@ final class Scratch implements AutoCloseable {
         };
     }
 
-    void execute(String statement) throws SQLException {
+    public void execute(String statement) throws SQLException {
         try (Connection connection = pool.getConnection();
                 Statement executed = connection.createStatement()) {
             executed.execute(statement);
@@ -47,7 +55,7 @@ final class Scratch implements AutoCloseable {
     }
 
     /** Waits until a contender has removed the rows of the events that it delivered. */
-    void awaitNone(String table) throws SQLException, InterruptedException {
+    public void awaitNone(String table) throws SQLException, InterruptedException {
         try (Connection connection = pool.getConnection();
                 PreparedStatement any = connection.prepareStatement("SELECT 1 FROM " + table + " LIMIT 1")) {
             for (int look = 0; look < 1_000; look++) {
