@@ -1,13 +1,16 @@
 package io.domainbus.sync;
 
+import io.domainbus.sync.source.Run;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What a run hands to its partition's writer. A failure queues behind the batches that were read before it. */
+/** What a run hands to its partition's writer. An ending queues behind the batches that were read before it. */
 sealed interface Arrival<T> {
-    Run<T> run();
+    Run<Step<T>> run();
 
     /** A step, with its entities in the store's form. */
-    record Batch<T>(Run<T> run, Step<T> step, List<StoredRow> rows) implements Arrival<T> {}
+    record Batch<T>(Run<Step<T>> run, Step<T> step, List<StoredRow> rows) implements Arrival<T> {}
 
-    record Failure<T>(Run<T> run, Throwable error) implements Arrival<T> {}
+    /** A failure, or without an error the end of a stream. */
+    record Ending<T>(Run<Step<T>> run, @Nullable Throwable error) implements Arrival<T> {}
 }

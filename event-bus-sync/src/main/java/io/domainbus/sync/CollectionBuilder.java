@@ -16,6 +16,16 @@ public final class CollectionBuilder<T> {
         this.type = type;
     }
 
+    /** Returns the collection's read side, which works before the start, so that a handler can subscribe first. */
+    public CollectionView<T> view() {
+        return engine.view(name, null, type);
+    }
+
+    /** As {@link #view()}, for one partition of a partitioned collection. */
+    public CollectionView<T> view(String partition) {
+        return engine.view(name, Checks.notNull(partition, "partition key"), type);
+    }
+
     /** Syncs the collection as a whole. */
     public Whole strategy(SyncStrategy<T> strategy) {
         return new Whole(Checks.notNull(strategy, "strategy").plan());
@@ -44,10 +54,21 @@ public final class CollectionBuilder<T> {
          * read, a separate worker pages forward through the recent window, waits, and does so again. It never touches
          * the sync state. Default: no repair.
          *
-         * @throws IllegalArgumentException if the strategy is a custom one, which has no cursor
+         * @throws IllegalArgumentException unless the strategy is oldToNew, newToOld or bidirectional
          */
         public Whole repair(PageFetcher<T> fetchAfter, RepairWindow window, Duration every) {
             return new Whole(plan.with(new Repair<>(fetchAfter, window, every)));
+        }
+
+        /**
+         * Lists the whole backend again each time the period has passed, while the other sources go on, and makes the rows
+         * equal to it. That finds deletes which left no tombstone, and changes whose key did not rise. It rewrites every
+         * stored row. The period counts across restarts. Default: never.
+         *
+         * @throws IllegalArgumentException if the strategy has only a stream, which cannot list
+         */
+        public Whole reconcileEvery(Duration period) {
+            return new Whole(plan.reconciling(period));
         }
 
         /**
@@ -75,6 +96,12 @@ public final class CollectionBuilder<T> {
             Checks.notNull(window, "window");
             Checks.positive(every, "every");
             return new Partitioned(key -> plans.apply(key).with(new Repair<>(fetcherForKey.apply(key), window, every)));
+        }
+
+        /** As {@link Whole#reconcileEvery}, for each open partition. */
+        public Partitioned reconcileEvery(Duration period) {
+            Checks.positive(period, "period");
+            return new Partitioned(key -> plans.apply(key).reconciling(period));
         }
 
         /** As {@link Whole#start}, but nothing is read until a partition is opened. */

@@ -18,6 +18,11 @@ public record Entity<T>(
         }
     }
 
+    /** Returns an entity of a backend that has no update key. Of two versions, the one that is delivered later wins. */
+    public static <T> Entity<T> of(String id, T value) {
+        return of(id, UpdateKey.NONE, value);
+    }
+
     /** Returns an entity that exists. A null value is refused, so that a mapping bug cannot delete a row. */
     public static <T> Entity<T> of(String id, UpdateKey key, T value) {
         return of(id, key, value, false);
@@ -34,6 +39,11 @@ public record Entity<T>(
     /** Returns the record of a deletion. */
     public static <T> Entity<T> tombstone(String id, UpdateKey key) {
         return new Entity<>(id, key, null);
+    }
+
+    /** Returns the record of a deletion in a backend that has no update key. */
+    public static <T> Entity<T> tombstone(String id) {
+        return tombstone(id, UpdateKey.NONE);
     }
 
     public boolean deleted() {

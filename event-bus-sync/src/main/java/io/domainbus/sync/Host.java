@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.domainbus.BusScheduler;
+import io.domainbus.sync.source.Backend;
+import io.domainbus.sync.support.Causes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,7 +40,12 @@ final class Host<T> {
         this.settings = settings;
         this.name = name;
         this.type = type;
-        this.backend = new Backend(settings, "sync-" + name + "-fetch", requestThreads);
+        this.backend = new Backend(
+                settings.scheduler(),
+                "sync-" + name,
+                requestThreads,
+                settings.fetchTimeout(),
+                error -> Causes.find(error, RetryAfterException.class).map(RetryAfterException::delay));
         this.writers = settings.scheduler().workers("sync-" + name + "-write", writerThreads);
     }
 
@@ -98,7 +105,7 @@ final class Host<T> {
         // Last first, so that none begins because the one before it has finished.
         Collections.reverse(unfinished);
         unfinished.forEach(Replica::abandon);
-        backend.threads().close();
+        backend.close();
         writers.close();
         return unfinished.size();
     }

@@ -2,6 +2,7 @@ package io.domainbus.sync;
 
 import static java.util.Objects.requireNonNull;
 
+import io.domainbus.sync.support.FieldComparison;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;

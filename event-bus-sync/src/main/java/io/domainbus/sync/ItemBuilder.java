@@ -1,6 +1,7 @@
 package io.domainbus.sync;
 
 import io.domainbus.support.Checks;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Describes a single item: first its source or its custom strategy, then {@code start()}. Immutable. */
@@ -13,6 +14,11 @@ public final class ItemBuilder<T> {
         this.engine = engine;
         this.name = name;
         this.type = type;
+    }
+
+    /** Returns the stored value, as {@link SyncedItem#get} does. It works before the start. */
+    public Optional<T> get() {
+        return engine.view(name, null, type).get(name);
     }
 
     /** Reads the item in one of the {@linkplain Slots.Item built-in modes}. */

@@ -4,13 +4,14 @@ import io.domainbus.EventBusException;
 import io.domainbus.EventMetadata;
 import io.domainbus.support.Failures;
 import io.domainbus.support.Text;
+import io.domainbus.sync.handover.Announcer;
+import io.domainbus.sync.source.Supervisor.Effect;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,7 @@ final class Ledger<T> {
 
     private final PartitionId id;
     private final StoredPartition<T> store;
-    private final Announcer announcer;
+    private final Announcer<BatchApplied> announcer;
     private final Clock clock;
     private volatile Checkpoint checkpoint = Checkpoint.NONE;
     private long settled;
@@ -45,7 +46,7 @@ final class Ledger<T> {
     /** A commit that threw may have happened all the same. The next one finds out, so it is not skipped. */
     private boolean inDoubt;
 
-    Ledger(PartitionId id, StoredPartition<T> store, Announcer announcer, Clock clock) {
+    Ledger(PartitionId id, StoredPartition<T> store, Announcer<BatchApplied> announcer, Clock clock) {
         this.id = id;
         this.store = store;
         this.announcer = announcer;
@@ -67,18 +68,25 @@ final class Ledger<T> {
         inDoubt = false;
     }
 
-    /** Returns what turns this generation's entities into rows, on any thread. */
-    Function<Entity<T>, StoredRow> encoder() {
+    /** Turns entities into rows, on any thread. */
+    List<StoredRow> encode(List<Entity<T>> entities) {
         long generation = state().generation();
-        return entity -> {
+        List<StoredRow> rows = new ArrayList<>(entities.size());
+        for (Entity<T> entity : entities) {
             try {
                 Object value = entity.value() == null ? null : store.encode(entity.value());
-                return new StoredRow(entity.id(), entity.updateKey(), value, generation);
+                rows.add(new StoredRow(entity.id(), entity.updateKey(), value, generation));
             } catch (RuntimeException error) {
                 throw new EventBusException(
                         "Entity '" + Text.line(entity.id()) + "' cannot be stored: " + Failures.summary(error), error);
             }
-        };
+        }
+        return rows;
+    }
+
+    /** Returns whether a sweep would remove anything now, on any thread. */
+    boolean hasUnseenRows() {
+        return !store.unseen(state().seenFrom(), null, 1).isEmpty();
     }
 
     void startGeneration(Plan<T> plan) {
@@ -86,17 +94,17 @@ final class Ledger<T> {
         remove(List.of(), state().nextGeneration(plan));
     }
 
-    /** Removes some of the rows that this generation has not seen. With the last of them, the reload is over. */
+    /** Removes some of the rows that this generation has not seen. With the last of them, the reload or reconciliation is over. */
     void sweep() {
-        List<StoredRow> unseen = store.unseen(state().generation(), sweptTo, SWEEP_ROWS);
+        List<StoredRow> unseen = store.unseen(state().seenFrom(), sweptTo, SWEEP_ROWS);
         boolean last = unseen.size() < SWEEP_ROWS;
-        remove(unseen, last ? state().reloaded() : state());
+        remove(unseen, last ? state().swept() : state());
         sweptTo = last ? null : unseen.get(unseen.size() - 1).id();
     }
 
-    /** Writes the batches in one transaction, and returns for each whether it changed a row or the state. */
-    List<Boolean> apply(List<Arrival.Batch<T>> batches) {
-        Optional<List<Boolean>> guessed = expectingNewIds ? tryApply(batches, List.of()) : Optional.empty();
+    /** Writes the batches in one transaction, and returns what each of them changed. */
+    List<Effect> apply(List<Arrival.Batch<T>> batches) {
+        Optional<List<Effect>> guessed = expectingNewIds ? tryApply(batches, List.of()) : Optional.empty();
         return guessed.or(() -> tryApply(batches, lookUp(batches))).orElseThrow(() -> new Overtaken(id));
     }
 
@@ -106,9 +114,10 @@ final class Ledger<T> {
 
     /** Has the store forget the events that the bus has taken over. A commit does that too. */
     void settle() {
-        if (holdsSettledEvents()) {
-            store.settle(announcer.handedOver());
-            settled = announcer.handedOver();
+        long handedOver = announcer.handedOver();
+        if (handedOver > settled) {
+            store.settle(handedOver);
+            settled = handedOver;
         }
     }
 
@@ -123,17 +132,17 @@ final class Ledger<T> {
         return found;
     }
 
-    private Optional<List<Boolean>> tryApply(List<Arrival.Batch<T>> batches, List<StoredRow> stored) {
+    private Optional<List<Effect>> tryApply(List<Arrival.Batch<T>> batches, List<StoredRow> stored) {
         int offers = batches.stream().mapToInt(batch -> batch.rows().size()).sum();
         Merge<T> merge = new Merge<>(store, stored, offers);
         List<BatchApplied> events = new ArrayList<>();
-        List<Boolean> progress = new ArrayList<>();
+        List<Effect> progress = new ArrayList<>();
         SyncState state = state();
         for (Arrival.Batch<T> batch : batches) {
-            Merge.Changes changes = merge.offer(batch.rows(), batch.step().direction());
+            Merge.Changes changes = merge.offer(batch.rows(), batch.step().precedence(), state);
             addEvents(changes.upserted(), changes.deleted(), events);
-            SyncState advanced = batch.step().advance().apply(state);
-            progress.add(!changes.isEmpty() || !advanced.equals(state));
+            SyncState advanced = batch.step().advance().apply(state, changes);
+            progress.add(!changes.isEmpty() ? Effect.ROWS : advanced.equals(state) ? Effect.NOTHING : Effect.STATE);
             state = advanced;
         }
         Checkpoint next = next(state, events, merge.growth());

@@ -1,5 +1,8 @@
 package io.domainbus.sync;
 
+import io.domainbus.sync.support.Alarm;
+import io.domainbus.sync.support.Serial;
+
 /** Publishes the events that an earlier run left unsettled in partitions which may never be opened again. */
 final class Leftovers {
     private final Host<?> host;
@@ -27,7 +30,7 @@ final class Leftovers {
             }
         } catch (RuntimeException error) {
             if (!host.isStopped()) {
-                retry.set(reporter.backOff("store", error, ++failures), this::flush);
+                retry.set(reporter.storeFailed(error, ++failures), this::flush);
             }
         }
     }

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Opens a backend's stream of changes. It runs and fails as a {@link PageFetcher} does. A stream may signal on any
- * thread. One that fails is reopened from the stored cursor; one that completes is not, until
- * {@link SyncControl#pollNow}.
+ * thread. One that fails is reopened from the stored cursor; one that completes is reopened if it has an idle
+ * limit or is {@linkplain SyncSource.Live#reconnecting reconnecting}, and otherwise not until {@link SyncControl#pollNow}.
  */
 @FunctionalInterface
 public interface LiveOpener<T> {

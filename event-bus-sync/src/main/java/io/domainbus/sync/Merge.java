@@ -30,8 +30,15 @@ final class Merge<T> {
         }
     }
 
-    /** The ids that one batch changed. */
-    record Changes(List<String> upserted, List<String> deleted) {
+    /**
+     * The ids that one batch changed.
+     *
+     * @param oldestNews the least key among the versions that were unknown, or had not been seen in this generation
+     */
+    record Changes(
+            List<String> upserted,
+            List<String> deleted,
+            @Nullable UpdateKey oldestNews) {
         boolean isEmpty() {
             return upserted.isEmpty() && deleted.isEmpty();
         }
@@ -49,24 +56,39 @@ final class Merge<T> {
         stored.forEach(row -> entries.put(row.id(), new Entry(row)));
     }
 
-    Changes offer(List<StoredRow> batch, Direction direction) {
+    /** Takes a batch into a partition that is in that state. */
+    Changes offer(List<StoredRow> batch, Precedence precedence, SyncState state) {
         batches++;
+        boolean reconciling = precedence == Precedence.RECONCILING;
+        long generation = reconciling ? state.seenFrom() : state.generation();
+        // What was read before a reload or a reconciliation began has no say against what is read for it, whatever its
+        // key.
+        long outdatedBelow = reconciling || !state.isReconciled() ? state.generation() : 0;
         List<Entry> taken = new ArrayList<>(batch.size());
+        UpdateKey oldestNews = null;
         for (StoredRow row : batch) {
             Entry entry = entries.computeIfAbsent(row.id(), id -> new Entry(null));
             StoredRow current = entry.current;
-            if (current == null || supersedes(row, current, direction)) {
+            if (current == null
+                    || current.generation() < generation
+                    || !current.updateKey().equals(row.updateKey())) {
+                oldestNews =
+                        oldestNews == null || row.updateKey().compareTo(oldestNews) < 0 ? row.updateKey() : oldestNews;
+            }
+            if (current == null
+                    || supersedes(
+                            row, current, current.generation() < outdatedBelow ? Precedence.LATEST : precedence)) {
                 if (entry.takenInBatch != batches) {
                     entry.takenInBatch = batches;
                     entry.existedBeforeBatch = entry.exists();
                     taken.add(entry);
                 }
-                entry.current = row;
-            } else if (current.generation() < row.generation()) {
-                entry.current = new StoredRow(row.id(), current.updateKey(), current.value(), row.generation());
+                entry.current = seenIn(current == null ? generation : Math.max(generation, current.generation()), row);
+            } else if (current.generation() < generation && isSame(row, current)) {
+                entry.current = seenIn(generation, current);
             }
         }
-        return changesOf(taken);
+        return changesOf(taken, oldestNews);
     }
 
     /** Returns by how many the rows that are not tombstones have grown. */
@@ -82,36 +104,40 @@ final class Merge<T> {
         return toWrite(true);
     }
 
-    /**
-     * A backward page loses a tie because the tail may have overtaken it. It cannot have been overtaken by a row of an
-     * earlier generation, so a reload repairs such a row, and one whose kind of key the backend has given up.
-     */
-    private boolean supersedes(StoredRow row, StoredRow current, Direction direction) {
-        boolean reloaded = current.generation() < row.generation();
-        if (reloaded && !row.updateKey().isSameKind(current.updateKey())) {
-            return true;
+    private static StoredRow seenIn(long generation, StoredRow row) {
+        return row.generation() == generation ? row : new StoredRow(row.id(), row.updateKey(), row.value(), generation);
+    }
+
+    private boolean supersedes(StoredRow row, StoredRow current, Precedence precedence) {
+        if (precedence == Precedence.LATEST) {
+            return !isSame(row, current);
         }
         row.updateKey().requireKindOf(current.updateKey(), row.id());
         int order = row.updateKey().compareTo(current.updateKey());
         if (order != 0) {
             return order > 0;
         }
-        if (row.value() == null || current.value() == null) {
+        if ((row.deleted() || current.deleted()) && !row.updateKey().equals(UpdateKey.NONE)) {
             return !current.deleted();
         }
-        return (direction == Direction.FORWARD || reloaded) && !isSame(row.value(), current.value());
+        return precedence == Precedence.FEED && !isSame(row, current);
     }
 
-    private boolean isSame(Object offered, Object stored) {
+    private boolean isSame(StoredRow offered, StoredRow stored) {
+        if (!offered.updateKey().equals(stored.updateKey())) {
+            return false;
+        } else if (offered.value() == null || stored.value() == null) {
+            return offered.deleted() == stored.deleted();
+        }
         try {
-            return store.same(offered, stored);
+            return store.same(offered.value(), stored.value());
         } catch (RuntimeException noLongerOfThisType) {
             return false;
         }
     }
 
-    private Changes changesOf(List<Entry> taken) {
-        Changes changes = new Changes(new ArrayList<>(taken.size()), new ArrayList<>());
+    private Changes changesOf(List<Entry> taken, @Nullable UpdateKey oldestNews) {
+        Changes changes = new Changes(new ArrayList<>(taken.size()), new ArrayList<>(), oldestNews);
         for (Entry entry : taken) {
             String id = requireNonNull(entry.current).id();
             if (entry.exists()) {

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface PageFetcher<T> {
     /**
-     * Returns the entities strictly beyond the cursor, nearest first, or none if there are no more.
+     * Returns the entities strictly beyond the cursor, nearest first, or none if there are no more. The list may be a
+     * {@link SyncPage}, to carry a token or to say that it is the last.
      *
      * @param cursor null for the edge: the oldest entity going forward, the newest going backward
      */

@@ -1,7 +1,8 @@
 package io.domainbus.sync;
 
 import io.domainbus.sync.Role.Need;
-import java.time.Duration;
+import io.domainbus.sync.source.Pause;
+import io.domainbus.sync.source.Reader;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +12,7 @@ import org.jspecify.annotations.Nullable;
  * cursor, and again to where that round began, until a single page reaches that far. At the instant of that page, every
  * row of the backend had been read.
  */
-final class Recheck<T> implements Reader.Pull<T> {
-    static final String NAME = "recheck";
+final class Recheck<T> implements Reader.Pull<Step<T>> {
 
     private final PageFetcher<T> fetchBefore;
     private Walk round = newRound();
@@ -26,33 +26,41 @@ final class Recheck<T> implements Reader.Pull<T> {
 
     static <T> Role<T> role(PageFetcher<T> fetchBefore, String backfill, String tail) {
         return new Role<>(
-                NAME,
-                Role.Kind.BACKLOG,
+                "recheck",
+                Role.Kind.CHECK,
                 state -> !state.reloading()
                         ? Need.DONE
                         : state.position(backfill).done() ? Need.NOW : Need.NOT_YET,
-                List.of(state -> new Recheck<>(fetchBefore, state.position(tail).cursor())));
+                List.of(context -> listing(fetchBefore, tail).open("recheck", context)));
+    }
+
+    /** It keeps no position: what it reads is recent, and so is little. */
+    static <T> Listing<T> listing(PageFetcher<T> fetchBefore, String tail) {
+        return (position, context) ->
+                new Recheck<>(fetchBefore, context.state().position(tail).cursor());
     }
 
     @Override
     public Step<T> next() throws Exception {
-        boolean firstPage = round.cursor() == null;
+        boolean firstPage = roundBegan == null;
         Step<T> page = round.page(fetchBefore);
-        boolean reached = page.entities().isEmpty() || page.entities().stream().anyMatch(this::wasRead);
+        boolean reached = page.caughtUp() || page.entities().stream().anyMatch(this::wasRead);
         if (firstPage && reached) {
-            return new Step<>(page.entities(), page.direction(), page.advance(), true, null);
+            return page.last();
         }
         if (firstPage) {
-            roundBegan = Batches.newest(page.entities());
+            roundBegan = page.entities().isEmpty() ? null : Direction.newest(page.entities());
         } else if (reached) {
             readUpTo = roundBegan;
+            roundBegan = null;
             round = newRound();
         }
-        return new Step<>(page.entities(), page.direction(), page.advance(), false, Duration.ZERO);
+        return page.caughtUp(false).then(Pause.NONE);
     }
 
     private boolean wasRead(Entity<T> entity) {
         return readUpTo != null
+                && entity.updateKey().isSameKind(readUpTo.updateKey())
                 && (entity.cursor().equals(readUpTo) || entity.updateKey().compareTo(readUpTo.updateKey()) < 0);
     }
 

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.domainbus.support.Checks;
 import io.domainbus.sync.Role.Need;
+import io.domainbus.sync.source.Pause;
+import io.domainbus.sync.source.Reader;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Cadence repair: reads the recent window again and again, for writes that became visible behind the cursor. */
 record Repair<T>(PageFetcher<T> fetcher, RepairWindow window, Duration every) {
+    static final String NAME = "repair";
+
     Repair {
         Checks.notNull(fetcher, "fetcher");
         Checks.notNull(window, "window");
@@ -22,10 +26,10 @@ record Repair<T>(PageFetcher<T> fetcher, RepairWindow window, Duration every) {
     Role<T> role(String head, Supplier<SyncState> stored) {
         Passes passes = new Passes(() -> stored.get().position(head).cursor());
         return new Role<>(
-                "repair",
-                Role.Kind.REPAIR,
+                NAME,
+                Role.Kind.UPKEEP,
                 state -> state.position(head).cursor() == null ? Need.NOT_YET : Need.NOW,
-                List.of(state -> passes.new Reading()));
+                List.of(context -> passes.new Pass()));
     }
 
     /**
@@ -41,7 +45,7 @@ record Repair<T>(PageFetcher<T> fetcher, RepairWindow window, Duration every) {
             this.anchor = newest.get();
         }
 
-        private final class Reading implements Reader.Pull<T> {
+        private final class Pass implements Reader.Pull<Step<T>> {
             private @Nullable Walk pass;
             private @Nullable Cursor began;
 
@@ -51,14 +55,20 @@ record Repair<T>(PageFetcher<T> fetcher, RepairWindow window, Duration every) {
                     began = requireNonNull(newest.get());
                     Cursor from = Objects.requireNonNullElse(anchor, began);
                     anchor = from;
-                    pass = new Walk(Direction.FORWARD, window.startBefore(from), Walk.Recorder.NOTHING);
+                    pass = new Walk(Direction.FORWARD, window.startBefore(from), Walk.Recorder.NOTHING).withoutProbes();
                 }
                 Step<T> page = pass.page(fetcher);
-                if (!page.caughtUp()) {
+                if (!page.caughtUp() && !isBeyond(page, requireNonNull(began))) {
                     return page;
                 }
                 pass = null;
-                return page.then(every);
+                return page.caughtUp(true).then(Pause.of(every));
+            }
+
+            /** On a busy backend no page is empty, so a pass ends where the newest cursor stood at its start. */
+            private boolean isBeyond(Step<T> page, Cursor end) {
+                return page.entities().stream()
+                        .anyMatch(entity -> entity.updateKey().compareTo(end.updateKey()) > 0);
             }
 
             @Override

@@ -2,8 +2,15 @@ package io.domainbus.sync;
 
 import static java.util.Objects.requireNonNull;
 
+import io.domainbus.sync.handover.Announcer;
+import io.domainbus.sync.handover.CatchUp;
+import io.domainbus.sync.source.Backend;
+import io.domainbus.sync.support.Alarm;
+import io.domainbus.sync.support.Serial;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +33,7 @@ final class Replica<T> implements SyncControl {
     private final Plan<T> plan;
     private final Serial writer;
     private final Reporter reporter;
-    private final Announcer announcer;
+    private final Announcer<BatchApplied> announcer;
     private final Ledger<T> ledger;
     private final Alarm pause;
     private final Alarm settling;
@@ -35,6 +42,7 @@ final class Replica<T> implements SyncControl {
 
     private volatile @Nullable Sources<T> sources;
     private volatile boolean stopped;
+    private volatile boolean heldUp;
     private boolean begun;
     private boolean turnPosted;
     private boolean loaded;
@@ -51,7 +59,12 @@ final class Replica<T> implements SyncControl {
         this.plan = plan;
         this.writer = new Serial(settings.scheduler(), host.writers(), this::abandon);
         this.reporter = new Reporter(settings, id);
-        this.announcer = new Announcer(settings, reporter, this::post);
+        this.announcer = new Announcer<>(
+                settings.bus(),
+                settings.scheduler(),
+                settings.store().durable(),
+                (error, attempt, delay) -> reporter.report("bus", error, attempt, delay),
+                this::post);
         this.ledger = new Ledger<>(
                 id, host.stored(id), announcer, settings.scheduler().clock());
         this.pause = new Alarm(settings.scheduler(), this::post);
@@ -93,12 +106,15 @@ final class Replica<T> implements SyncControl {
     public SyncStatus status() {
         Sources<T> current = sources;
         SyncState state = ledger.state();
+        Optional<Instant> restart = stopped ? Optional.empty() : pause.dueAt();
+        Sources.Status read = current == null ? new Sources.Status(List.of(), false) : current.status(state, restart);
         return new SyncStatus(
-                catchUp.isKept(),
+                catchUp.isKept() && read.current() && restart.isEmpty() && !heldUp && !stopped,
                 state.generation(),
                 state.reloading(),
-                current == null ? List.of() : current.status(state),
-                reporter.lastError());
+                read.sources(),
+                reporter.lastError(),
+                restart.or(announcer::nextAttempt));
     }
 
     @Override
@@ -154,7 +170,7 @@ final class Replica<T> implements SyncControl {
             } catch (RuntimeException | Error error) {
                 stopReading();
                 loaded = false;
-                pause.set(reporter.backOff("store", error, ++storeFailures), () -> {});
+                pause.set(reporter.storeFailed(error, ++storeFailures), () -> {});
             }
         }
         announcer.publish();
@@ -183,6 +199,7 @@ final class Replica<T> implements SyncControl {
     }
 
     private void sync(Sources<T> current) {
+        heldUp = current.hasArrivals() && !announcer.hasRoom();
         if (current.hasArrivals() && announcer.hasRoom()) {
             current.takeNext();
             storeFailures = 0;
@@ -191,7 +208,7 @@ final class Replica<T> implements SyncControl {
         if (!reading) {
             return;
         }
-        current.reconcile();
+        current.align();
         if (current.hasBacklog() || !plan.canCatchUp()) {
             return;
         }
@@ -200,7 +217,8 @@ final class Replica<T> implements SyncControl {
             if (!announcer.isPendingUpTo(lastBacklogEvent)) {
                 catchUp.keep(resyncsDone);
             }
-        } else if (announcer.hasRoom()) {
+        }
+        if ((ledger.state().reloading() || ledger.state().isSweepDue()) && announcer.hasRoom()) {
             ledger.sweep();
             postTurn();
         }
@@ -216,8 +234,7 @@ final class Replica<T> implements SyncControl {
     }
 
     private Sources<T> startReading() {
-        List<Role<T>> roles = plan.allRoles(ledger::state);
-        Sources<T> started = new Sources<>(roles, backend, ledger, reporter, this::post, this::expired);
+        Sources<T> started = new Sources<>(plan, backend, ledger, reporter, this::post, this::expired);
         sources = started;
         reading = true;
         lastBacklogEvent = -1;

@@ -1,7 +1,9 @@
 package io.domainbus.sync;
 
 import io.domainbus.EventMetadata;
+import io.domainbus.spi.Backoff;
 import io.domainbus.support.Failures;
+import io.domainbus.sync.source.Supervisor;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tells the log, the status and the bus of one partition's failures. Used by one thread at a time. */
-final class Reporter {
+final class Reporter implements Supervisor.Reports {
     private static final Logger log = LoggerFactory.getLogger(SyncEngine.class);
 
     private final Settings settings;
@@ -32,12 +34,23 @@ final class Reporter {
         return Optional.ofNullable(lastError);
     }
 
-    /** Reports the failure, and returns how long to back off. */
-    Duration backOff(String part, Throwable error, int attempt) {
-        return backOff(part, error, attempt, Duration.ZERO);
+    /** Reports a failure of the store, and returns how long to back off. */
+    Duration storeFailed(Throwable error, int attempt) {
+        Duration delay = Backoff.after(attempt);
+        report("store", error, attempt, delay);
+        return delay;
     }
 
-    Duration backOff(String part, Throwable error, int attempt, Duration atLeast) {
+    @Override
+    public void ended(String source) {
+        log.warn(
+                "Sync of '{}': the stream of {} has ended, so changes no longer arrive. pollNow() reopens it",
+                id,
+                source);
+    }
+
+    @Override
+    public Duration failed(String part, Throwable error, int attempt, Duration atLeast) {
         Duration delay = Collections.max(List.of(atLeast, settings.backoff().delayBefore(attempt)));
         report(part, error, attempt, delay);
         return delay;

@@ -3,6 +3,7 @@ package io.domainbus.sync;
 import io.domainbus.BusScheduler;
 import io.domainbus.EventBus;
 import io.domainbus.RetryPolicy;
+import io.domainbus.sync.support.Serial;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 

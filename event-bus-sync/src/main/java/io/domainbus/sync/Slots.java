@@ -1,8 +1,9 @@
 package io.domainbus.sync;
 
 import io.domainbus.support.Checks;
+import io.domainbus.sync.source.Pause;
+import io.domainbus.sync.source.Reader;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Flow;
 import java.util.function.Function;
@@ -26,7 +27,7 @@ public final class Slots {
     public static final class Pages {
         private Pages() {}
 
-        /** Fetches pages until one is empty. A short page is not the end. */
+        /** Fetches pages until one is empty or says that it is the last. A short page is not the end. */
         public <T> SyncSource.Paginated<T> paginated(PageFetcher<T> fetch) {
             return new SyncSource.Paginated<>(fetch);
         }
@@ -38,12 +39,22 @@ public final class Slots {
 
         /** Follows a stream, however long it is silent. */
         public <T> SyncSource.Live<T> live(LiveOpener<T> open) {
-            return new SyncSource.Live<>(open, null);
+            return new SyncSource.Live<>(LiveFeed.of(open));
         }
 
-        /** Follows a stream, and reopens it if it is silent for that long. An empty batch serves as a heartbeat. */
+        /** Follows a stream, and reopens it if it ends or is silent for that long. An empty batch serves as a heartbeat. */
         public <T> SyncSource.Live<T> live(LiveOpener<T> open, Duration idleLimit) {
-            return new SyncSource.Live<>(open, Checks.positive(idleLimit, "idleLimit"));
+            return new SyncSource.Live<>(LiveFeed.of(open).idleAfter(idleLimit));
+        }
+
+        /** As {@link #live(LiveOpener)}, with a blocking loop. Its cursor is null for the very beginning. */
+        public <T> SyncSource.Live<T> live(LiveLoop<@Nullable Cursor, T> loop) {
+            return new SyncSource.Live<>(LiveFeed.ofLoop(loop));
+        }
+
+        /** As {@link #live(LiveOpener, Duration)}, with a blocking loop. */
+        public <T> SyncSource.Live<T> live(LiveLoop<@Nullable Cursor, T> loop, Duration idleLimit) {
+            return new SyncSource.Live<>(LiveFeed.ofLoop(loop).idleAfter(idleLimit));
         }
     }
 
@@ -66,10 +77,19 @@ public final class Slots {
             return TAIL.live(open, idleLimit);
         }
 
+        /** As {@link Tail#live(LiveLoop)}. */
+        public <T> SyncSource.Live<T> live(LiveLoop<@Nullable Cursor, T> loop) {
+            return TAIL.live(loop);
+        }
+
+        /** As {@link Tail#live(LiveLoop, Duration)}. */
+        public <T> SyncSource.Live<T> live(LiveLoop<@Nullable Cursor, T> loop, Duration idleLimit) {
+            return TAIL.live(loop, idleLimit);
+        }
+
         /** Fetches at once and then on the schedule, for ever. An empty page keeps the cursor. */
         public <T> SyncSource<T> poll(PageFetcher<T> fetch, Schedule schedule) {
-            return new SyncSource<>(
-                    List.of(SyncSource.pages(fetch, Checks.notNull(schedule, "schedule"))), Role.Kind.BACKLOG);
+            return new SyncSource<>(new PagedFeed<>(fetch, Checks.notNull(schedule, "schedule")), null);
         }
     }
 
@@ -84,7 +104,7 @@ public final class Slots {
 
         /** Fetches the value at once and then on the schedule. */
         public <T> ItemSource<T> poll(Callable<? extends T> fetch, Schedule schedule) {
-            return fetching(fetch, Checks.notNull(schedule, "schedule").delay(true));
+            return fetching(fetch, Checks.notNull(schedule, "schedule").after(true));
         }
 
         /** Follows a stream that emits the current value and then each replacement. */
@@ -92,21 +112,21 @@ public final class Slots {
             return following(open, null);
         }
 
-        /** As {@link #subscribe(Callable)}, and reopens the stream if it is silent for that long. */
+        /** As {@link #subscribe(Callable)}, and reopens the stream if it ends or is silent for that long. */
         public <T> ItemSource<T> subscribe(Callable<? extends Flow.Publisher<? extends T>> open, Duration idleLimit) {
             return following(open, Checks.positive(idleLimit, "idleLimit"));
         }
 
-        private static <T> ItemSource<T> fetching(Callable<? extends T> fetch, @Nullable Duration pause) {
+        private static <T> ItemSource<T> fetching(Callable<? extends T> fetch, @Nullable Pause pause) {
             Checks.notNull(fetch, "fetch");
-            return new ItemSource<>(name -> (Reader.Pull<T>) () -> ItemSource.step(name, fetch.call(), pause));
+            return new ItemSource<>(name -> (Reader.Pull<Step<T>>) () -> ItemSource.step(name, fetch.call(), pause));
         }
 
         private static <T> ItemSource<T> following(
                 Callable<? extends Flow.Publisher<? extends T>> open, @Nullable Duration idleLimit) {
             Checks.notNull(open, "open");
-            return new ItemSource<>(name ->
-                    new Reader.Push<T, T>(open, value -> ItemSource.step(name, value, Duration.ZERO), idleLimit));
+            return new ItemSource<>(name -> new Reader.Push<Step<T>, T>(
+                    open, value -> ItemSource.step(name, value, Pause.NONE), idleLimit, idleLimit != null));
         }
     }
 }

@@ -6,6 +6,7 @@ import io.domainbus.EventBus;
 import io.domainbus.RetryPolicy;
 import io.domainbus.support.Checks;
 import io.domainbus.support.Text;
+import io.domainbus.sync.support.Alarm;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ public final class SyncEngine implements AutoCloseable {
     private static final Duration CLOSE_GRACE = Duration.ofSeconds(5);
     private static final int PARTITION_WRITERS = 4;
 
-    /** For repair, and for requests that outlive their timeout. */
+    /** For repair and reconciliation, and for requests that outlive their timeout. */
     private static final int SPARE_THREADS = 3;
 
     private final Settings settings;
@@ -88,6 +89,10 @@ public final class SyncEngine implements AutoCloseable {
         return handle.apply(host.start(id, plan), host.stored(id));
     }
 
+    <T> CollectionView<T> view(String name, @Nullable String partition, Class<T> type) {
+        return new StoreView<>(settings.store().partition(new PartitionId(name, partition), type));
+    }
+
     <T> Host<T> hostPartitions(String name, Class<T> type) {
         return host(name, type, settings.requestThreads(), PARTITION_WRITERS);
     }
@@ -122,8 +127,8 @@ public final class SyncEngine implements AutoCloseable {
         private final EventBus bus;
         private @Nullable SyncStore store;
         private @Nullable BusScheduler scheduler;
-        private Duration firstDelay = Duration.ofSeconds(1);
         private Duration maxDelay = Duration.ofSeconds(60);
+        private RetryPolicy delays = Schedule.doubling(Duration.ofSeconds(1), maxDelay);
         private Duration fetchTimeout = Duration.ofSeconds(30);
         private int requestThreads = 16;
 
@@ -143,12 +148,9 @@ public final class SyncEngine implements AutoCloseable {
             return this;
         }
 
-        /** Sets the wait after a failure, which doubles up to the maximum, give or take 20%. Default: 1 s to 60 s. */
+        /** Sets the wait after a source's failure, which doubles up to the maximum, give or take 20%. Default: 1 s to 60 s. */
         public Builder retryDelay(Duration first, Duration max) {
-            if (Checks.positive(max, "max").compareTo(Checks.positive(first, "first")) < 0) {
-                throw new IllegalArgumentException("max, " + max + ", must not be less than first, " + first);
-            }
-            this.firstDelay = first;
+            this.delays = Schedule.doubling(first, max);
             this.maxDelay = Checks.positive(max, "max");
             return this;
         }
@@ -170,9 +172,7 @@ public final class SyncEngine implements AutoCloseable {
                     bus,
                     Objects.requireNonNullElseGet(scheduler, bus::scheduler),
                     Objects.requireNonNullElseGet(store, SyncStore::inMemory),
-                    RetryPolicy.exponential(firstDelay, Integer.MAX_VALUE)
-                            .maxDelay(maxDelay)
-                            .jitter(JITTER),
+                    delays.jitter(JITTER),
                     maxDelay,
                     fetchTimeout,
                     requestThreads));

@@ -1,9 +1,8 @@
 package io.domainbus.sync;
 
+import static java.util.Objects.requireNonNull;
+
 import io.domainbus.support.Checks;
-import java.time.Duration;
-import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,60 +10,46 @@ import org.jspecify.annotations.Nullable;
  * choice of cursor to its strategy.
  */
 public sealed class SyncSource<T> {
-    /** Makes a reader that continues the walk. */
-    interface Mode<T> extends Function<Walk, Reader<T>> {}
+    private final @Nullable PagedFeed<T> pages;
+    private final @Nullable LiveFeed<T> tail;
 
-    private final List<Mode<T>> modes;
-    private final Role.Kind kind;
-
-    SyncSource(List<Mode<T>> modes, Role.Kind kind) {
-        this.modes = modes;
-        this.kind = kind;
+    SyncSource(@Nullable PagedFeed<T> pages, @Nullable LiveFeed<T> tail) {
+        this.pages = pages;
+        this.tail = tail;
     }
 
-    /** Puts this source to work: each of its modes in turn walks on from the stored cursor of that name. */
-    final Role<T> as(String name, Function<SyncState, Role.Need> need, Function<SyncState, Walk> walk) {
-        return new Role<>(name, kind, need, modes.stream().map(walk::andThen).toList());
+    final @Nullable PagedFeed<T> pages() {
+        return pages;
     }
 
-    /** Pages, up to the first empty one. */
+    final @Nullable LiveFeed<T> tail() {
+        return tail;
+    }
+
+    /** Pages, up to the last one. */
     public static final class Paginated<T> extends SyncSource<T> {
-        private final PageFetcher<T> fetcher;
-
         Paginated(PageFetcher<T> fetcher) {
-            super(List.of(pages(fetcher, null)), Role.Kind.BACKLOG);
-            this.fetcher = fetcher;
+            super(new PagedFeed<>(fetcher, null), null);
         }
 
-        /** Opens the stream where the pages ended. After a failure of either, the pages are read first again. */
+        /**
+         * Opens the stream where the pages ended. After a failure or a restart, pages fetch what is new, and the stream
+         * then resumes where it stopped, so that nothing is lost which only the stream has.
+         */
         public SyncSource<T> then(Live<T> live) {
-            SyncSource<T> tail = Checks.notNull(live, "live source");
-            return new SyncSource<>(List.of(pages(fetcher, null), tail.modes.get(0)), Role.Kind.BACKLOG);
-        }
-
-        PageFetcher<T> fetcher() {
-            return fetcher;
+            return new SyncSource<>(pages(), Checks.notNull(live, "live source").tail());
         }
     }
 
     /** A stream that catches up and goes on delivering changes. */
     public static final class Live<T> extends SyncSource<T> {
-        Live(LiveOpener<T> opener, @Nullable Duration idleLimit) {
-            super(List.of(stream(opener, idleLimit)), Role.Kind.TAIL);
+        Live(LiveFeed<T> tail) {
+            super(null, tail);
         }
-    }
 
-    /** Returns the mode that fetches pages: on a schedule, or without one until the first empty page. */
-    static <T> Mode<T> pages(PageFetcher<T> fetcher, @Nullable Schedule schedule) {
-        Checks.notNull(fetcher, "fetcher");
-        return walk -> (Reader.Pull<T>) () -> {
-            Step<T> page = walk.page(fetcher);
-            return schedule == null ? page : page.then(schedule.delay(page.caughtUp()));
-        };
-    }
-
-    private static <T> Mode<T> stream(LiveOpener<T> opener, @Nullable Duration idleLimit) {
-        Checks.notNull(opener, "opener");
-        return walk -> new Reader.Push<T, List<Entity<T>>>(() -> opener.open(walk.cursor()), walk::live, idleLimit);
+        /** Reopens the stream also when it ends without an error. One with an idle limit does that anyway. */
+        public Live<T> reconnecting() {
+            return new Live<>(requireNonNull(tail()).reconnecting());
+        }
     }
 }

@@ -8,15 +8,17 @@ import org.jspecify.annotations.Nullable;
  * How far a partition has been read. A store keeps it as it is.
  *
  * @param strategy the kind of strategy that it belongs to
- * @param generation rises each time the partition is read from the edge
+ * @param generation rises each time the partition is read from the edge, by a reload or a reconciliation
  * @param reloading whether rows of earlier generations are still to be removed
- * @param positions by the source's name
+ * @param positions by the name of a source, or of a part of one
  */
 public record SyncState(String strategy, long generation, boolean reloading, Map<String, Position> positions) {
+    private static final String SWEEP = "sweep";
+
     /**
      * How far one source has read.
      *
-     * @param token a custom strategy's state
+     * @param token that of the latest page, or the state of a strategy that has no cursor
      */
     public record Position(
             @Nullable Cursor cursor, @Nullable String token, boolean done) {
@@ -31,12 +33,25 @@ public record SyncState(String strategy, long generation, boolean reloading, Map
         return positions.getOrDefault(source, Position.EDGE);
     }
 
+    /** Returns where the source resumes, or null for the edge. */
+    @Nullable
+    Cursor cursor(String source) {
+        Position position = position(source);
+        return position.cursor() == null ? null : Cursor.withToken(position.cursor(), position.token());
+    }
+
     SyncState withCursor(String source, Cursor cursor) {
-        return with(source, new Position(cursor, null, position(source).done()));
+        return with(
+                source,
+                new Position(
+                        Cursor.withToken(cursor, null),
+                        cursor.token(),
+                        position(source).done()));
     }
 
     SyncState withDone(String source) {
-        return with(source, new Position(position(source).cursor(), null, true));
+        Position position = position(source);
+        return position.done() ? this : with(source, new Position(position.cursor(), position.token(), true));
     }
 
     SyncState withToken(String source, @Nullable String token) {
@@ -47,8 +62,38 @@ public record SyncState(String strategy, long generation, boolean reloading, Map
         return new SyncState(plan.kind(), generation + 1, generation > 0 && plan.canCatchUp(), Map.of());
     }
 
-    SyncState reloaded() {
-        return new SyncState(strategy, generation, false, positions);
+    SyncState without(String source) {
+        Map<String, Position> rest = new HashMap<>(positions);
+        rest.remove(source);
+        return new SyncState(strategy, generation, reloading, rest);
+    }
+
+    /** Begins a {@link Reconciliation}. */
+    SyncState twoGenerationsOn() {
+        return new SyncState(strategy, generation + 2, reloading, positions);
+    }
+
+    /** Returns whether the generation is a reconciliation's, and not a reload's. */
+    boolean isReconciled() {
+        return positions.containsKey(Reconciliation.NAME);
+    }
+
+    /** Returns the least generation of a row that the latest reload or reconciliation has seen. */
+    long seenFrom() {
+        return isReconciled() ? generation - 1 : generation;
+    }
+
+    SyncState withSweepDue() {
+        return withDone(SWEEP);
+    }
+
+    /** Returns whether a reconciliation has listed everything, and has rows left to remove. */
+    boolean isSweepDue() {
+        return position(SWEEP).done();
+    }
+
+    SyncState swept() {
+        return new SyncState(strategy, generation, false, without(SWEEP).positions);
     }
 
     private SyncState with(String source, Position position) {

@@ -1,6 +1,7 @@
 package io.domainbus.sync;
 
 import io.domainbus.support.Checks;
+import io.domainbus.sync.source.Pause;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -16,9 +17,9 @@ public final class SyncStep<B> {
     private final @Nullable B payload;
     private final @Nullable String state;
     private final boolean caughtUp;
-    private final @Nullable Duration pause;
+    private final @Nullable Pause pause;
 
-    private SyncStep(@Nullable B payload, @Nullable String state, boolean caughtUp, @Nullable Duration pause) {
+    private SyncStep(@Nullable B payload, @Nullable String state, boolean caughtUp, @Nullable Pause pause) {
         this.payload = payload;
         this.state = state;
         this.caughtUp = caughtUp;
@@ -27,12 +28,12 @@ public final class SyncStep<B> {
 
     /** Applies the entities, or replaces the item, and stores the state. */
     public static <B> SyncStep<B> apply(B payload, @Nullable String state) {
-        return new SyncStep<>(Checks.notNull(payload, "A step's payload"), state, false, Duration.ZERO);
+        return new SyncStep<>(Checks.notNull(payload, "A step's payload"), state, false, Pause.NONE);
     }
 
     /** Stores the state alone. */
     public static <B> SyncStep<B> skip(@Nullable String state) {
-        return new SyncStep<>(null, state, false, Duration.ZERO);
+        return new SyncStep<>(null, state, false, Pause.NONE);
     }
 
     /**
@@ -45,7 +46,7 @@ public final class SyncStep<B> {
 
     /** Waits before the next step. A stream sets its own pace and ignores this. */
     public SyncStep<B> thenWait(Duration delay) {
-        return new SyncStep<>(payload, state, caughtUp, Checks.positive(delay, "delay"));
+        return new SyncStep<>(payload, state, caughtUp, Pause.of(Checks.positive(delay, "delay")));
     }
 
     /** Makes this the last step, and implies {@link #caughtUp}. */
@@ -60,9 +61,9 @@ public final class SyncStep<B> {
 
     <T> Step<T> toStep(String source, Function<B, List<Entity<T>>> entities) {
         return new Step<>(
-                payload == null ? List.of() : Batches.checked(entities.apply(payload)),
-                Direction.FORWARD,
-                stored -> stored.withToken(source, state),
+                payload == null ? List.of() : SyncPage.from(entities.apply(payload)),
+                Precedence.FEED,
+                (stored, changes) -> stored.withToken(source, state),
                 caughtUp,
                 pause);
     }

@@ -20,8 +20,8 @@ public interface SyncStore {
     List<String> unsettledPartitions(String collection);
 
     /**
-     * Returns whether the store outlives the process. If so an event is kept until its handlers have settled it, and
-     * otherwise only until the bus has accepted it.
+     * Returns whether the store outlives the process. If so an event is kept until its handlers have settled it and no
+     * dead letter of it is only in memory, and otherwise only until the bus has accepted it.
      */
     boolean durable();
 }

@@ -1,5 +1,6 @@
 package io.domainbus.sync;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Flow;
 import java.util.function.Function;
@@ -40,12 +41,45 @@ public final class SyncStrategy<T> {
     }
 
     /**
+     * Lists all entities at some revision, and then watches for the changes after it, as etcd and Kubernetes work. The watch
+     * gives each batch as a {@link SyncPage} whose token is the revision that it has reached, and is reopened from there
+     * whenever it ends. If either callback throws {@link CursorExpiredException}, the backend is listed again.
+     */
+    public static <T> SyncStrategy<T> listThenWatch(Lister<T> list, LiveLoop<String, T> watch) {
+        return new SyncStrategy<>(ListThenWatch.plan(list, watch, LiveFeed::reconnecting));
+    }
+
+    /** As {@link #listThenWatch(Lister, LiveLoop)}, and reopens a watch that is silent for that long. */
+    public static <T> SyncStrategy<T> listThenWatch(Lister<T> list, LiveLoop<String, T> watch, Duration idleLimit) {
+        return new SyncStrategy<>(ListThenWatch.plan(list, watch, feed -> feed.idleAfter(idleLimit)));
+    }
+
+    /** As {@link #updatedSince(ChangeLister, Duration, Schedule)}, with an overlap of a minute and a poll every 30 s. */
+    public static <T> SyncStrategy<T> updatedSince(ChangeLister<T> api) {
+        return updatedSince(
+                api,
+                Duration.ofMinutes(1),
+                Schedule.whenIdle(Duration.ofSeconds(30)).jitter(0.1));
+    }
+
+    /**
+     * Polls for the entities that were updated since the poll before. The pages may be cut by offset, so a poll that has
+     * more than one is read at least twice.
+     *
+     * @param overlap how far each poll reaches back before the start of the previous one; it must exceed the time from a
+     *     write's timestamp until the write is visible
+     */
+    public static <T> SyncStrategy<T> updatedSince(ChangeLister<T> api, Duration overlap, Schedule schedule) {
+        return new SyncStrategy<>(UpdatedSince.plan(api, overlap, schedule));
+    }
+
+    /**
      * Reads step by step, with a state of its own in place of a cursor.
      *
      * @param kind names the state's format; change it when the format changes, and the collection reloads
      */
     public static <T> SyncStrategy<T> custom(String kind, CustomSource<SyncStep<List<Entity<T>>>> source) {
-        return new SyncStrategy<>(CustomPlans.pulling(kind, source, Function.identity()));
+        return new SyncStrategy<>(CustomPlans.listing(kind, source));
     }
 
     /** As {@link #custom}, for steps that a stream delivers. */

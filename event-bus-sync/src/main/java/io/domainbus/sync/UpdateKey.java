@@ -10,6 +10,13 @@ import org.jspecify.annotations.Nullable;
  * by value and are stored exactly. A collection uses one kind. Immutable.
  */
 public final class UpdateKey implements Comparable<UpdateKey> {
+    /** The key of every entity of a backend that has none. It is a kind of its own, and equal only to itself. */
+    public static final UpdateKey NONE = new UpdateKey(Absent.NONE);
+
+    private enum Absent {
+        NONE
+    }
+
     private final Comparable<?> value;
 
     private UpdateKey(Comparable<?> value) {
@@ -35,13 +42,16 @@ public final class UpdateKey implements Comparable<UpdateKey> {
             case 'L' -> of(Long.parseLong(encoded, 1, encoded.length(), 10));
             case 'I' -> of(Instant.parse(encoded.substring(1)));
             case 'S' -> of(encoded.substring(1));
+            case 'N' -> NONE;
             default -> throw new IllegalArgumentException("'" + Text.line(encoded) + "' is not an encoded update key");
         };
     }
 
     /** Returns the kind and the exact value as text, for a store to keep. */
     public String encode() {
-        return (value instanceof Long ? "L" : value instanceof Instant ? "I" : "S") + value;
+        return value instanceof Absent
+                ? "N"
+                : (value instanceof Long ? "L" : value instanceof Instant ? "I" : "S") + value;
     }
 
     /** Returns the number, or throws {@link IllegalStateException} if the key is of another kind. */
@@ -65,7 +75,9 @@ public final class UpdateKey implements Comparable<UpdateKey> {
         if (!isSameKind(other)) {
             throw new IllegalArgumentException("Cannot compare " + describe() + " with " + other.describe());
         }
-        if (value instanceof Long number) {
+        if (value instanceof Absent) {
+            return 0;
+        } else if (value instanceof Long number) {
             return number.compareTo((Long) other.value);
         }
         return value instanceof Instant instant
@@ -101,7 +113,9 @@ public final class UpdateKey implements Comparable<UpdateKey> {
     }
 
     private String describe() {
-        return "the " + value.getClass().getSimpleName() + " update key " + Text.line(value);
+        return value instanceof Absent
+                ? "no update key"
+                : "the " + value.getClass().getSimpleName() + " update key " + Text.line(value);
     }
 
     private <V> V as(Class<V> kind) {

@@ -2,6 +2,7 @@ package io.domainbus.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.domainbus.sync.support.Alarm;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

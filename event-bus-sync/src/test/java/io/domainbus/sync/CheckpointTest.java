@@ -98,6 +98,6 @@ class CheckpointTest extends OnVirtualTime {
 
         bus.advance(Duration.ofSeconds(4));
 
-        assertThat(failures()).extracting(SyncFailed::attempt).containsExactly(1, 2, 3);
+        assertThat(failures()).extracting(SyncFailed::attempt).containsExactly(1, 2, 3, 4, 5, 6);
     }
 }

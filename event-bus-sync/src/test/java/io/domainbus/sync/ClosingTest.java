@@ -42,13 +42,12 @@ class ClosingTest extends OnVirtualTime {
 
     @Test
     void closeDoesNotHammerAFailingStore() {
-        engine = builder().retryDelay(MINUTE, MINUTE).build();
         failStore();
         start(backend.paginated());
 
         engine.close();
 
-        assertThat(failures()).hasSize(1);
+        assertThat(failures()).as("waits that double from 100 ms, in 5 s").hasSize(6);
     }
 
     @Test

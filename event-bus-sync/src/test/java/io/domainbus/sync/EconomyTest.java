@@ -27,7 +27,7 @@ class EconomyTest extends OnVirtualTime {
 
         start(SyncStrategy.oldToNew(source -> source.paginated(cursor -> {
             int page = fetched.incrementAndGet();
-            return batch(page, page <= 200 ? 1 : page <= 260 ? 1000 : 0);
+            return SyncPage.of(batch(page, page <= 200 ? 1 : page <= 260 ? 1000 : 0));
         })));
 
         assertThat(ahead).startsWith(4L).contains(32L).allMatch(pages -> pages <= 32);

@@ -261,7 +261,7 @@ class EventsTest extends OnVirtualTime {
         store.heal();
         bus.advance(MINUTE);
 
-        assertThat(failures()).extracting(SyncFailed::attempt).containsExactly(1, 2, 3);
+        assertThat(failures()).extracting(SyncFailed::attempt).containsExactly(1, 2, 3, 4, 5, 6);
     }
 
     @Test

@@ -184,9 +184,9 @@ class SourcesTest extends OnVirtualTime {
         bus.advance(MINUTE);
 
         SourceStatus status = source(todos, "source");
-        assertThat(status.entitiesApplied()).isEqualTo(122);
+        assertThat(status.entitiesApplied()).isEqualTo(120);
         assertThat(status.entitiesPerSecond()).isBetween(1.8, 2.2);
-        assertThat(status.cursor()).contains(entity("122", 122).cursor());
+        assertThat(status.cursor()).contains(entity("120", 120).cursor());
         assertThat(todos.status().caughtUp()).isFalse();
     }
 

@@ -84,7 +84,7 @@ class StrategiesTest extends OnVirtualTime {
 
         assertThat(todos.size()).isEqualTo(400);
         assertThat(todos.caughtUp()).isCompleted();
-        assertThat(backend.requests).hasSizeBetween(200, 200 + 2 * ReadAhead.MOST);
+        assertThat(backend.requests).hasSizeBetween(200, 200 + 2 * 32);
         assertThat(source(todos, "newer").entitiesApplied()).isBetween(100L, 300L);
     }
 

@@ -1,5 +1,6 @@
 package io.domainbus.sync;
 
+import static io.domainbus.sync.FakeBackend.tombstone;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.EventMetadata;

@@ -1,4 +1,4 @@
-package io.domainbus.sync;
+package io.domainbus.sync.source;
 
 /** A count, and its rate with the last ten seconds weighing most. Not thread-safe. */
 final class Rate {

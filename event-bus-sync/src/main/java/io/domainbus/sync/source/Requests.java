@@ -1,9 +1,14 @@
-package io.domainbus.sync;
+package io.domainbus.sync.source;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.domainbus.BusClosedException;
 import io.domainbus.BusScheduler;
+import io.domainbus.sync.support.Alarm;
+import io.domainbus.sync.support.Serial;
+import io.domainbus.sync.support.Watchdog;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +74,11 @@ final class Requests {
             }
             attempt(call);
         });
+    }
+
+    /** Returns when the pause ends that the backend has asked for, if a request is waiting for that. */
+    Optional<Instant> pausedUntil() {
+        return pause.dueAt();
     }
 
     /** Interrupts the running request, or a stream that blocks when it is signalled, and makes no more requests. */

@@ -1,4 +1,4 @@
-package io.domainbus.sync;
+package io.domainbus.sync.source;
 
 /**
  * How many steps a run may have read and not yet written. It starts at a few. While writes go on and batches are small

@@ -1,16 +1,16 @@
-package io.domainbus.sync;
+package io.domainbus.sync.source;
 
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Requests step after step. At most one request is under way: the next is made by whoever finds there is room. */
-final class PullRun<T> extends Run<T> {
-    private final Reader.Pull<T> reader;
+final class PullRun<R extends Reading> extends Run<R> {
+    private final Reader.Pull<R> reader;
 
     /** How many more steps may be read; -1 while the next request waits for room. */
     private final AtomicInteger room = new AtomicInteger(ReadAhead.LEAST);
 
-    PullRun(Reader.Pull<T> reader, Outlet<T> outlet) {
-        super(outlet);
+    PullRun(Reader.Pull<R> reader, Backend backend, Outlet<R> outlet) {
+        super(backend, outlet);
         this.reader = reader;
     }
 
@@ -22,23 +22,18 @@ final class PullRun<T> extends Run<T> {
     }
 
     @Override
-    void written(Step<T> step) {
+    void written(R step) {
         reader.written(step);
-        int regained = readAhead.regain(step.entities().size());
+        int regained = readAhead.regain(step.size());
         if (regained > 0 && room.getAndAdd(regained) < 0) {
             requests.make(this::read);
         }
     }
 
-    @Override
-    boolean pauses() {
-        return true;
-    }
-
     private void read() throws Exception {
-        Step<T> step = reader.next();
+        R step = reader.next();
         emit(step);
-        if (step.continuesAtOnce()) {
+        if (step.pause() == Pause.NONE) {
             proceed();
         }
     }

@@ -13,8 +13,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The custom strategy that the manual shows, for a backend with only "updated since" and an opaque page token. */
-class UpdatedSinceTest extends OnVirtualTime {
+/** A custom strategy for a backend with only "updated since" and an opaque page token. */
+class CustomStrategyTest extends OnVirtualTime {
     record Page<T>(List<Entity<T>> entities, Instant servedAt, String nextToken) {}
 
     interface Api<T> {

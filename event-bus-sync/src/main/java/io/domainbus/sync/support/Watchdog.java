@@ -1,15 +1,15 @@
-package io.domainbus.sync;
+package io.domainbus.sync.support;
 
 import io.domainbus.BusScheduler;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
 /** Enforces a time limit on something that happens again and again, with one timer a limit instead of one each time. */
-final class Watchdog {
+public final class Watchdog {
     private final BusScheduler scheduler;
     private final Alarm alarm;
 
-    Watchdog(BusScheduler scheduler) {
+    public Watchdog(BusScheduler scheduler) {
         this.scheduler = scheduler;
         this.alarm = new Alarm(scheduler, Runnable::run);
     }
@@ -19,7 +19,7 @@ final class Watchdog {
      *
      * @param waitingSince when the present wait began, or the present time if there is none
      */
-    void watch(Duration limit, LongSupplier waitingSince, Runnable action) {
+    public void watch(Duration limit, LongSupplier waitingSince, Runnable action) {
         Duration left = limit.minusNanos(scheduler.nanoTime() - waitingSince.getAsLong());
         if (left.isNegative() || left.isZero()) {
             action.run();
@@ -28,7 +28,7 @@ final class Watchdog {
         }
     }
 
-    void close() {
+    public void close() {
         alarm.close();
     }
 }

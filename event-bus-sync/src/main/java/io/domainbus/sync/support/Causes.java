@@ -1,16 +1,16 @@
-package io.domainbus.sync;
+package io.domainbus.sync.support;
 
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds the exceptions that mean something to the sync, inside whatever a client library wrapped them in. */
-final class Causes {
+public final class Causes {
     private static final int DEPTH = 16;
 
     private Causes() {}
 
-    static <E extends Throwable> Optional<E> find(Throwable error, Class<E> type) {
+    public static <E extends Throwable> Optional<E> find(Throwable error, Class<E> type) {
         return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
                 .limit(DEPTH)
                 .filter(type::isInstance)

@@ -1,14 +1,14 @@
-package io.domainbus.sync;
+package io.domainbus.sync.handover;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /**
- * The promise that {@link SyncControl#caughtUp} makes. A resync renews it at the call, so that a stage taken afterwards
+ * The promise that {@code caughtUp()} makes. A resync renews it at the call, so that a stage taken afterwards
  * waits for that reload and never completes on the strength of the generation before. Safe to use from any thread.
  */
-final class CatchUp {
+public final class CatchUp {
     @GuardedBy("this")
     private CompletableFuture<Void> stage = new CompletableFuture<>();
 
@@ -21,20 +21,20 @@ final class CatchUp {
     @GuardedBy("this")
     private boolean failed;
 
-    synchronized CompletionStage<Void> stage() {
+    public synchronized CompletionStage<Void> stage() {
         return stage.copy();
     }
 
-    synchronized boolean isKept() {
+    public synchronized boolean isKept() {
         return kept;
     }
 
     /** Returns how many resyncs have been asked for. */
-    synchronized long resyncs() {
+    public synchronized long resyncs() {
         return resyncs;
     }
 
-    synchronized void renew() {
+    public synchronized void renew() {
         resyncs++;
         if (kept && !failed) {
             kept = false;
@@ -43,7 +43,7 @@ final class CatchUp {
     }
 
     /** Completes the stage, unless more resyncs have been asked for than were carried out. */
-    void keep(long resyncsDone) {
+    public void keep(long resyncsDone) {
         CompletableFuture<Void> due;
         synchronized (this) {
             if (resyncsDone != resyncs || kept || failed) {
@@ -56,7 +56,7 @@ final class CatchUp {
     }
 
     /** Fails the stage for good, unless it has completed. */
-    void fail(RuntimeException reason) {
+    public void fail(RuntimeException reason) {
         CompletableFuture<Void> due;
         synchronized (this) {
             failed = true;

@@ -1,12 +1,12 @@
-package io.domainbus.sync;
+package io.domainbus.sync.source;
 
 import static java.util.Objects.requireNonNull;
 
 import io.domainbus.BusScheduler;
 import io.domainbus.support.Checks;
 import io.domainbus.support.Failures;
+import io.domainbus.sync.support.Watchdog;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Flow;
 import java.util.concurrent.TimeoutException;
@@ -20,24 +20,23 @@ import org.slf4j.LoggerFactory;
  * Follows a stream, asking for more items as they are written. It holds no thread: items are taken on the
  * publisher's. The subscription is cancelled once, unless the stream ended by itself.
  */
-final class PushRun<T, I> extends Run<T> implements Flow.Subscriber<I> {
+final class PushRun<R extends Reading, I> extends Run<R> implements Flow.Subscriber<I> {
     private static final Logger log = LoggerFactory.getLogger(PushRun.class);
 
     /** A publisher that ignores demand gets this much slack before it is reopened from the stored cursor. */
     private static final int UNWRITTEN_LIMIT = 1024;
 
-    private final Reader.Push<T, I> reader;
+    private final Reader.Push<R, I> reader;
     private final BusScheduler scheduler;
     private final Watchdog idleness;
     private final AtomicReference<Flow.@Nullable Subscription> subscription = new AtomicReference<>();
     private final AtomicInteger unwritten = new AtomicInteger();
     private volatile long lastActive;
-    private volatile boolean ended;
 
-    PushRun(Reader.Push<T, I> reader, Outlet<T> outlet) {
-        super(outlet);
+    PushRun(Reader.Push<R, I> reader, Backend backend, Outlet<R> outlet) {
+        super(backend, outlet);
         this.reader = reader;
-        this.scheduler = outlet.backend().scheduler();
+        this.scheduler = backend.scheduler();
         this.idleness = new Watchdog(scheduler);
     }
 
@@ -55,10 +54,10 @@ final class PushRun<T, I> extends Run<T> implements Flow.Subscriber<I> {
     }
 
     @Override
-    void written(Step<T> step) {
+    void written(R step) {
         lastActive = scheduler.nanoTime();
         unwritten.decrementAndGet();
-        int regained = readAhead.regain(step.entities().size());
+        int regained = readAhead.regain(step.size());
         requests.signal(() -> {
             Flow.Subscription open = subscription.get();
             if (open != null && regained > 0) {
@@ -67,9 +66,12 @@ final class PushRun<T, I> extends Run<T> implements Flow.Subscriber<I> {
         });
     }
 
-    @Override
-    boolean pauses() {
-        return false;
+    boolean reconnects() {
+        return reader.reconnects();
+    }
+
+    boolean mayStaySilent() {
+        return reader.idleLimit() == null;
     }
 
     @Override
@@ -98,15 +100,15 @@ final class PushRun<T, I> extends Run<T> implements Flow.Subscriber<I> {
 
     @Override
     public void onNext(I item) {
-        if (isStopped() || ended) {
+        if (isStopped()) {
             return;
         }
         try {
             if (unwritten.incrementAndGet() > UNWRITTEN_LIMIT) {
-                throw new BadBatchException(
+                throw new IllegalStateException(
                         "The stream ignores demand: it is " + UNWRITTEN_LIMIT + " batches ahead of the store");
             }
-            emit(reader.step().apply(item));
+            emit(reader.reading().apply(item));
         } catch (Throwable error) {
             fail(error);
         }
@@ -115,14 +117,16 @@ final class PushRun<T, I> extends Run<T> implements Flow.Subscriber<I> {
     @Override
     public void onError(Throwable error) {
         subscription.set(null);
-        fail(Objects.requireNonNullElseGet(error, () -> new BadBatchException("The stream failed with null")));
+        fail(Objects.requireNonNullElseGet(error, () -> new NullPointerException("The stream failed with null")));
     }
 
     @Override
     public void onComplete() {
-        ended = true;
+
         subscription.set(null);
-        emit(Step.of(List.of(), null));
+        if (stop()) {
+            outlet.hungUp(this);
+        }
     }
 
     /** A stream that is held back by the writer is not silent. */

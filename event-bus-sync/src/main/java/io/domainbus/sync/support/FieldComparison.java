@@ -1,4 +1,4 @@
-package io.domainbus.sync;
+package io.domainbus.sync.support;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
  * Compares two values by their fields that are not transient, since an {@code equals} may look only at an id. Only a
  * class of the JDK, or one whose module hides its fields, is left to its {@code equals}. Used once, by one thread.
  */
-final class FieldComparison {
+public final class FieldComparison {
     /** The pairs that have been met, which ends a cycle. */
     private final IdentityHashMap<Object, Object> paired = new IdentityHashMap<>();
 
-    boolean same(@Nullable Object value, @Nullable Object other) {
+    public boolean same(@Nullable Object value, @Nullable Object other) {
         if (value == other || value == null || other == null) {
             return value == other;
         } else if (value instanceof Set<?> set && other instanceof Set<?> others) {

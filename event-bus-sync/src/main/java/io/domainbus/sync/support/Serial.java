@@ -1,4 +1,4 @@
-package io.domainbus.sync;
+package io.domainbus.sync.support;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.domainbus.BusScheduler;
@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
  * Runs tasks one at a time and in order on a shared pool, and holds no thread while it has none. It keeps its thread
  * from one task to the next, which spares a hand-off, but for no longer than a time slice.
  */
-final class Serial implements Executor {
+public final class Serial implements Executor {
     private static final Logger log = LoggerFactory.getLogger(Serial.class);
     private static final long SLICE_NANOS = Duration.ofMillis(50).toNanos();
     private static final ThreadLocal<Boolean> inTask = ThreadLocal.withInitial(() -> false);
@@ -30,14 +30,14 @@ final class Serial implements Executor {
     @GuardedBy("this")
     private boolean scheduled;
 
-    Serial(BusScheduler scheduler, Executor pool, Runnable onPoolClosed) {
+    public Serial(BusScheduler scheduler, Executor pool, Runnable onPoolClosed) {
         this.scheduler = scheduler;
         this.pool = pool;
         this.onPoolClosed = onPoolClosed;
     }
 
     /** Returns whether the caller is one of the sync's own tasks, which must not wait for another. */
-    static boolean isCurrentThread() {
+    public static boolean isCurrentThread() {
         return inTask.get();
     }
 
