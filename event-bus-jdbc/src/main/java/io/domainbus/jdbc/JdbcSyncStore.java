@@ -13,8 +13,8 @@ import java.util.List;
  * are stored as JSON, and one that would not come back unchanged is refused. Needs {@code event-bus-sync}. Safe to use
  * from any thread; a call that reaches the database blocks, and throws {@link StoreException} if the database fails.
  *
- * <p>An event is kept until it is settled, and a dead letter is. So give the bus {@link JdbcStores#deadLetters()}, unless
- * its handlers only keep state that they rebuild at each start.
+ * <p>An event is kept until its handlers have settled it. If it becomes a dead letter that is only in memory, it and the
+ * events after it are kept too, and published again at the next start. {@link JdbcStores#deadLetters()} spares that.
  */
 public final class JdbcSyncStore implements SyncStore {
     private final Database database;

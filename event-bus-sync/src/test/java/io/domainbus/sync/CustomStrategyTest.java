@@ -110,6 +110,29 @@ class CustomStrategyTest extends OnVirtualTime {
     }
 
     @Test
+    void aRowThatTheFirstListingOfAReloadMissesIsNotRemoved() {
+        write("a", "b", "c");
+        SyncedCollection<String> todos = start(updatedSince(this::list));
+        Entity<String> hidden = rows.remove("a");
+        onRequest = token -> onRequest = next -> rows.put("a", hidden);
+
+        todos.resync();
+        run();
+
+        assertThat(todos.caughtUp()).isCompleted();
+        assertThat(deletions()).isEmpty();
+    }
+
+    @Test
+    void theStatusShowsTheState() {
+        SyncedCollection<String> todos = start(SyncStrategy.custom(
+                "offsets",
+                state -> SyncStep.<List<Entity<String>>>skip("offset 7").thenWait(MINUTE)));
+
+        assertThat(source(todos, "source").token()).contains("offset 7");
+    }
+
+    @Test
     void tokensThatGoRoundInACircleAreAFailure() {
         start(updatedSince((since, token) -> new Page<>(List.of(), Instant.EPOCH, "x".equals(token) ? "y" : "x")));
 

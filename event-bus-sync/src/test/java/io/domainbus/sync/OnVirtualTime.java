@@ -69,6 +69,15 @@ abstract class OnVirtualTime {
         return todos;
     }
 
+    final SyncedCollection<String> startReconciling(SyncStrategy<String> strategy, Duration period) {
+        SyncedCollection<String> todos = engine.collection("todos", String.class)
+                .strategy(strategy)
+                .reconcileEvery(period)
+                .start();
+        run();
+        return todos;
+    }
+
     final SyncedCollection<String> restart(SyncStrategy<String> strategy) {
         newEngine();
         return start(strategy);
@@ -106,6 +115,12 @@ abstract class OnVirtualTime {
                                 event.upserted().stream().map(id -> "+" + id),
                                 event.deleted().stream().map(id -> "-" + id))
                         .collect(Collectors.joining(" ")))
+                .toList();
+    }
+
+    final List<String> deletions() {
+        return bus.published(BatchApplied.class).stream()
+                .flatMap(event -> event.deleted().stream())
                 .toList();
     }
 

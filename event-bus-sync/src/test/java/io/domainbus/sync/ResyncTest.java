@@ -246,6 +246,51 @@ class ResyncTest extends OnVirtualTime {
         assertThat(backend.streams).hasSize(2).allMatch(FakeStream::isOver);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"oldToNew", "poll", "live", "newToOld", "bidirectional"})
+    void aReloadTakesRowsWhoseKeysWentBackAndNamesOnlyWhatChanged(String strategy) {
+        SyncedCollection<String> todos = start(backend.put(entity("same", 1))
+                .put(entity("a", 20))
+                .put(tombstone("b", 21))
+                .put(entity("c", 22))
+                .strategy(strategy));
+        backend.put(entity("a", 10)).put(entity("b", 11)).put(tombstone("c", 12));
+        bus.clearPublished();
+
+        todos.resync();
+        run();
+
+        assertThat(contents(todos)).isEqualTo(backend.contents());
+        assertThat(String.join(" ", changes()).split(" ")).containsExactlyInAnyOrder("+a", "+b", "-c");
+    }
+
+    @Test
+    void aRowThatASlowTransactionMovesBehindTheReloadIsNotRemoved() {
+        SyncedCollection<String> todos = start(backend.rows(1, 6).paginated());
+        backend.onRequest(request -> {
+            if (request.equals("after 4@4")) {
+                backend.put(entity("6", 0));
+            }
+        });
+
+        todos.resync();
+        run();
+
+        assertReloaded(todos);
+        assertThat(deletions()).isEmpty();
+    }
+
+    @Test
+    void aReloadThatSeesEveryRowReadsThemOnce() {
+        SyncedCollection<String> todos = start(backend.rows(1, 4).paginated());
+        backend.requests.clear();
+
+        todos.resync();
+        run();
+
+        assertThat(backend.requests).containsExactly("after null", "after 2@2", "after 4@4");
+    }
+
     private void assertReloaded(SyncedCollection<String> todos) {
         assertThat(todos.caughtUp()).isCompleted();
         assertThat(contents(todos)).isEqualTo(backend.contents());

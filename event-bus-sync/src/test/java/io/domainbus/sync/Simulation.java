@@ -37,6 +37,7 @@ final class Simulation {
     private static final int CHANGES_PER_LIFE = 25;
 
     private final String strategy;
+    private final boolean reconciles;
     private final Random random;
     private final FakeBackend backend = new FakeBackend(3);
     private final FaultyStore store = new FaultyStore();
@@ -50,6 +51,7 @@ final class Simulation {
 
     Simulation(String strategy, int seed) {
         this.strategy = strategy;
+        this.reconciles = seed % 3 == 0 && !strategy.equals("live");
         this.random = new Random(seed * 0x9E3779B97F4A7C15L);
         this.story = strategy + ", seed " + seed;
         store.durable = true;
@@ -109,6 +111,10 @@ final class Simulation {
         int id = 1 + random.nextInt(IDS);
         key += id > lastId && random.nextInt(4) > 0 ? 0 : 1;
         lastId = id;
+        if (reconciles && id <= DELETABLE_IDS && random.nextInt(4) == 0) {
+            backend.forget("" + id);
+            return;
+        }
         backend.put(id <= DELETABLE_IDS && random.nextInt(3) == 0 ? tombstone("" + id, key) : entity("" + id, key));
     }
 
@@ -168,9 +174,8 @@ final class Simulation {
                     .scheduler(shuffled)
                     .retryDelay(ShuffledScheduler.TICK, ShuffledScheduler.TICK)
                     .build();
-            todos = engine.collection("todos", String.class)
-                    .strategy(backend.strategy(strategy))
-                    .start();
+            var whole = engine.collection("todos", String.class).strategy(backend.strategy(strategy));
+            todos = (reconciles ? whole.reconcileEvery(Duration.ofMillis(changes > 0 ? 50 : 500)) : whole).start();
         }
 
         boolean isOver() {

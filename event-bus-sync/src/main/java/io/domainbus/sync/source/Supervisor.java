@@ -87,6 +87,7 @@ public final class Supervisor<R extends Reading> {
         this.reports = reports;
         this.alarm = new Alarm(scheduler, writer);
         this.applied = new Rate(scheduler.nanoTime());
+        this.stableFrom = scheduler.nanoTime();
     }
 
     public boolean owns(Run<R> candidate) {
