@@ -92,13 +92,14 @@ final class Walk {
         return reached == null ? Step.of(batch, UnaryOperator.identity()) : step(batch, reached, false);
     }
 
-    /** Takes another answer to the probe's request. One that has not grown is dropped: what it adds lies ahead. */
+    /** Takes another answer to the probe's request. One that is the same as before is not written again. */
     private <T> Step<T> repeat(Probe repeated, SyncPage<T> page) {
         HeadProbe<UpdateKey> judge = requireNonNull(head);
         HeadProbe.Answer<UpdateKey> answer = summary(page);
         boolean grew = judge.grew(repeated.answer(), answer);
         probe = grew ? new Probe(repeated.asked(), answer) : null;
-        return grew ? step(page, reach(page), judge.isAtHead()) : step(SyncPage.of(List.of()), null, page.isLast());
+        SyncPage<T> news = answer.equals(repeated.answer()) ? SyncPage.of(List.of()) : page;
+        return step(news, grew ? reach(page) : null, page.isLast() || judge.isAtHead());
     }
 
     /** Returns the cursor after the batch, or null if that is not beyond the present one. */

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.domainbus.testkit.TestEventBus;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.Flow;
 import org.junit.jupiter.api.AutoClose;
@@ -17,6 +19,23 @@ class SyncDocsTest {
     record Todo(String title) {}
 
     record Settings(String theme) {}
+
+    static final class Connection implements AutoCloseable {
+        private final Queue<List<Entity<Todo>>> batches = new ArrayDeque<>(List.of(List.of(Api.MILK)));
+
+        boolean isOpen() {
+            return !batches.isEmpty();
+        }
+
+        List<Entity<Todo>> read() {
+            return batches.remove();
+        }
+
+        @Override
+        public void close() {
+            batches.clear();
+        }
+    }
 
     static final class Api {
         private static final Entity<Todo> MILK = Entity.of("todo-1", UpdateKey.of(Instant.EPOCH), new Todo("Buy milk"));
@@ -31,6 +50,21 @@ class SyncDocsTest {
 
         Flow.Publisher<List<Entity<Todo>>> subscribeAfter(Cursor cursor) {
             return new FakeStream<>();
+        }
+
+        record Delta(List<Entity<Todo>> changes, String token, boolean hasMore) {}
+
+        Delta delta(String token) {
+            return new Delta(
+                    token == null ? List.of(Entity.of("todo-1", new Todo("Buy milk"))) : List.of(), "t1", false);
+        }
+
+        Connection connect(Cursor after) {
+            return new Connection();
+        }
+
+        List<Entity<Todo>> exportOf(int day) {
+            return day == 0 ? List.of(MILK) : null;
         }
 
         Settings getSettings() {
@@ -88,6 +122,40 @@ class SyncDocsTest {
             bus.advance(Duration.ZERO);
             assertThat(todos.size()).isEqualTo(1);
             assertThat(todos.caughtUp()).isCompleted();
+        }
+    }
+
+    @Test
+    void tokensLoopsAndCustomSteps() {
+        PageFetcher<Todo> deltas = cursor -> {
+            var answer = api.delta(cursor == null ? null : cursor.token());
+            return SyncPage.of(answer.changes(), answer.token()).last(!answer.hasMore());
+        };
+
+        LiveLoop<Cursor, Todo> loop = (cursor, sink) -> {
+            var connection = sink.closeAtEnd(api.connect(cursor));
+            while (connection.isOpen()) {
+                sink.accept(connection.read());
+            }
+        };
+        SyncStrategy<Todo> following =
+                SyncStrategy.oldToNew(source -> source.live(loop).reconnecting());
+
+        SyncStrategy<Todo> dailyExports = SyncStrategy.custom("daily-exports", state -> {
+            int day = state == null ? 0 : Integer.parseInt(state);
+            List<Entity<Todo>> export = api.exportOf(day);
+            return export != null
+                    ? SyncStep.apply(export, Integer.toString(day + 1))
+                    : SyncStep.<List<Entity<Todo>>>skip(state).caughtUp().thenWait(Duration.ofHours(1));
+        });
+
+        for (SyncStrategy<Todo> strategy :
+                List.of(SyncStrategy.<Todo>oldToNew(source -> source.paginated(deltas)), following, dailyExports)) {
+            SyncedCollection<Todo> todos = engine.collection("todos-" + UUID.randomUUID(), Todo.class)
+                    .strategy(strategy)
+                    .start();
+            bus.advance(Duration.ZERO);
+            assertThat(todos.get("todo-1")).contains(new Todo("Buy milk"));
         }
     }
 

@@ -79,6 +79,7 @@ public abstract class SyncStoreContract {
     @Test
     void updateKeysOfEveryKindAreKeptExactly() {
         List<StoredRow> rows = Stream.of(
+                        UpdateKey.NONE,
                         UpdateKey.of(Long.MIN_VALUE),
                         UpdateKey.of(Long.MAX_VALUE),
                         UpdateKey.of(7),

@@ -1,0 +1,3 @@
+package io.domainbus.manual.sync;
+
+record Todo(String title) {}
