@@ -18,6 +18,7 @@ record LiveFeed<T>(
         return new LiveFeed<>(context -> opener, null, false);
     }
 
+    @SuppressWarnings("NullAway") // it does not see that the type argument makes the cursor nullable
     static <T> LiveFeed<T> ofLoop(LiveLoop<@Nullable Cursor, T> loop) {
         Checks.notNull(loop, "loop");
         return new LiveFeed<>(

@@ -18,7 +18,7 @@ class BusyBackendTest extends OnVirtualTime {
     @ValueSource(ints = {0, 10, 1000})
     void itCatchesUpOnceTheBacklogIsRead(int backlog) {
         table.rows(1, backlog);
-        writeDuringRequests(() -> table.rows(++key, ++key));
+        writeDuringRequests(() -> insert(2));
 
         SyncedCollection<String> todos = start(table.paginated());
 
@@ -37,7 +37,7 @@ class BusyBackendTest extends OnVirtualTime {
 
     @Test
     void aTimedPollCatchesUpAndEveryRepairPassEnds() {
-        writeDuringRequests(() -> table.rows(++key, key));
+        writeDuringRequests(() -> insert(1));
         SyncedCollection<String> todos = engine.collection("todos", String.class)
                 .strategy(table.polling(Schedule.every(SECOND)))
                 .repair(table::fetchAfter, RepairWindow.of(20), SECOND)
@@ -55,7 +55,7 @@ class BusyBackendTest extends OnVirtualTime {
     void aReloadEndsAndRemovesOnlyWhatIsGone() {
         SyncedCollection<String> todos = start(table.rows(1, 200).paginated());
         table.forget("7");
-        writeDuringRequests(() -> table.rows(++key, key));
+        writeDuringRequests(() -> insert(1));
 
         todos.resync();
         run();
@@ -86,6 +86,11 @@ class BusyBackendTest extends OnVirtualTime {
         start(backend.rows(1, 2000).paginated());
 
         assertThat(backend.requests).hasSize(1000 + 3 + 1);
+    }
+
+    private void insert(int rows) {
+        table.rows(key + 1, key + rows);
+        key += rows;
     }
 
     private void writeDuringRequests(Runnable write) {

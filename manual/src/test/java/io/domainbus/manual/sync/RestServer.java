@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -24,7 +25,7 @@ final class RestServer implements AutoCloseable {
     record Row(String id, String title, String updatedAt) {}
 
     final Map<String, Row> rows = new ConcurrentHashMap<>();
-    private final InetSocketAddress address = new InetSocketAddress("127.0.0.1", Ports.free());
+    private final InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), Ports.free());
     final String url = "http://127.0.0.1:" + address.getPort() + "/todos";
     private final ObjectMapper json = new ObjectMapper();
     private HttpServer server;
