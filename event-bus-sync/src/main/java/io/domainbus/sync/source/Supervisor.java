@@ -66,7 +66,10 @@ public final class Supervisor<R extends Reading> {
 
     private int phase;
     private int failures;
+
+    /** How many polls in a row have changed no row; -1 once the present one has. */
     private int quietPolls;
+
     private long opened;
     private boolean progressed;
     private boolean caughtUp;
@@ -223,8 +226,7 @@ public final class Supervisor<R extends Reading> {
             proceed(from);
         } else {
             try {
-                quietPolls = Math.max(quietPolls, quietPolls + 1);
-                await(Activity.IDLE, pause.after(quietPolls), () -> proceed(from));
+                await(Activity.IDLE, pause.after(++quietPolls), () -> proceed(from));
             } catch (RuntimeException usersSchedule) {
                 failed(usersSchedule);
             }
