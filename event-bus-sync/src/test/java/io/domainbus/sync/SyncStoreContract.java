@@ -1,5 +1,6 @@
 package io.domainbus.sync;
 
+import static io.domainbus.sync.FakeBackend.tombstone;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.EventMetadata;
@@ -78,6 +79,7 @@ public abstract class SyncStoreContract {
     @Test
     void updateKeysOfEveryKindAreKeptExactly() {
         List<StoredRow> rows = Stream.of(
+                        UpdateKey.NONE,
                         UpdateKey.of(Long.MIN_VALUE),
                         UpdateKey.of(Long.MAX_VALUE),
                         UpdateKey.of(7),

@@ -6,144 +6,229 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The custom strategy that the manual shows, for a backend with only "updated since" and an opaque page token. */
+/** A backend that lists what was updated since some time, in pages that are cut by offset. */
 class UpdatedSinceTest extends OnVirtualTime {
-    record Page<T>(List<Entity<T>> entities, Instant servedAt, String nextToken) {}
+    private static final Duration OVERLAP = Duration.ofSeconds(5);
 
-    interface Api<T> {
-        Page<T> list(Instant updatedSince, String pageToken) throws Exception;
+    enum Order {
+        OLDEST_FIRST,
+        NEWEST_FIRST,
+        BY_ID
     }
 
-    /** A pass lists what has changed since the pass before began. The state is "since", or "since began token". */
-    static <T> SyncStrategy<T> updatedSince(Api<T> api) {
-        return SyncStrategy.custom("updated-since", state -> {
-            String[] parts = (state == null ? Instant.EPOCH.toString() : state).split(" ", 3);
-            boolean midPass = parts.length == 3;
-            Page<T> page = api.list(Instant.parse(parts[0]), midPass ? parts[2] : null);
-            Instant began = midPass ? Instant.parse(parts[1]) : page.servedAt();
-            if (page.nextToken() != null) {
-                return SyncStep.apply(page.entities(), parts[0] + " " + began + " " + page.nextToken());
-            }
-            String nextSince = began.minusSeconds(5).toString();
-            return SyncStep.apply(page.entities(), nextSince).caughtUp().thenWait(Duration.ofMinutes(1));
-        });
-    }
-
-    private final NavigableMap<String, Entity<String>> rows = new TreeMap<>();
+    private final Map<String, Entity<String>> rows = new HashMap<>();
     private final List<String> tokens = new ArrayList<>();
+    private final SyncStrategy<String> strategy =
+            SyncStrategy.updatedSince(this::list, OVERLAP, Schedule.whenIdle(SECOND));
+    private Order order = Order.OLDEST_FIRST;
     private Consumer<String> onRequest = token -> {};
+    private Duration skew = Duration.ZERO;
+    private int pageSize = 3;
+    private int listed;
+    private int writes;
 
-    /** Lists by id, not by time, so no page says how far the changes have been read. */
-    private Page<String> list(Instant since, String token) {
-        tokens.add(token);
-        onRequest.accept(token);
-        List<Entity<String>> rest =
-                rows.tailMap(token == null ? "" : token.substring("after ".length()), false).values().stream()
-                        .filter(row -> !row.updateKey().asInstant().isBefore(since))
-                        .toList();
-        List<Entity<String>> page = rest.subList(0, Math.min(2, rest.size()));
-        return new Page<>(
-                page,
-                bus.clock().instant(),
-                rest.size() > 2 ? "after " + page.get(1).id() : null);
+    @ParameterizedTest
+    @EnumSource(Order.class)
+    void anEditBetweenTwoPagesHidesNoRow(Order pageOrder) {
+        order = pageOrder;
+        addOldRows(10);
+        betweenPages(() -> write("r0", Duration.ZERO));
+
+        SyncedCollection<String> todos = start(strategy);
+        assertThat(todos.size()).isEqualTo(10);
+        bus.advance(SECOND);
+
+        assertEqual(todos);
+    }
+
+    @ParameterizedTest
+    @EnumSource(Order.class)
+    void aReloadRemovesOnlyWhatIsGoneThoughRowsMoveBetweenItsPages(Order pageOrder) {
+        order = pageOrder;
+        addOldRows(10);
+        SyncedCollection<String> todos = start(strategy);
+        rows.remove("r5");
+        betweenPages(() -> write("r0", Duration.ZERO));
+
+        todos.resync();
+        bus.advance(SECOND);
+
+        assertThat(deletions()).containsExactly("r5");
+        assertEqual(todos);
     }
 
     @Test
-    void aRestartResumesAtTheStoredToken() {
-        write("a", "b", "c", "d", "e");
+    void aHardDeleteBetweenTwoPagesHidesNoRow() {
+        addOldRows(10);
+        betweenPages(() -> rows.remove("r0"));
+
+        assertThat(contents(start(strategy))).containsKeys(rows.keySet().toArray(String[]::new));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-3600, 0, 3600})
+    void aLateCommitArrivesEvenOverANewerTimestampAndWhateverTheBackendsClock(int skewSeconds) {
+        skew = Duration.ofSeconds(skewSeconds);
+        write("a", Duration.ZERO);
+        SyncedCollection<String> todos = start(strategy);
+        bus.advance(MINUTE);
+        write("a", Duration.ZERO);
+        bus.advance(SECOND);
+
+        write("a", Duration.ofSeconds(3));
+        write("b", Duration.ofSeconds(4));
+        bus.advance(SECOND);
+
+        assertEqual(todos);
+    }
+
+    @Test
+    void aTimestampFromTheFutureHidesNoLaterWrite() {
+        write("future", Duration.ofDays(-365));
+        SyncedCollection<String> todos = start(strategy);
+        bus.advance(MINUTE);
+
+        write("a", Duration.ZERO);
+        bus.advance(SECOND);
+
+        assertEqual(todos);
+    }
+
+    @Test
+    void aBulkImportWithOneTimestampIsReadAndThenLeftBehind() {
+        IntStream.range(0, 20).forEach(i -> write("r" + i, Duration.ofDays(1)));
+        SyncedCollection<String> todos = start(strategy);
+        bus.advance(MINUTE);
+        tokens.clear();
+        listed = 0;
+
+        bus.advance(MINUTE);
+
+        assertEqual(todos);
+        assertThat(tokens).as("one request a poll").hasSize(60);
+        assertThat(listed).isZero();
+        assertThat(changes()).hasSize(7);
+    }
+
+    @Test
+    void aQuietBackendIsReadTwiceAndARestartResumesAtTheStoredPage() {
+        addOldRows(7);
         onRequest = token -> {
-            if ("after d".equals(token)) {
+            if ("6".equals(token)) {
                 throw new IllegalStateException("503");
             }
         };
-        assertThat(start(updatedSince(this::list)).size()).isEqualTo(4);
+        start(strategy);
         onRequest = token -> {};
         tokens.clear();
 
-        SyncedCollection<String> todos = restart(updatedSince(this::list));
-
-        assertThat(tokens).containsExactly("after d");
-        assertThat(todos.size()).isEqualTo(5);
-        assertThat(todos.caughtUp()).isCompleted();
+        assertEqual(restart(strategy));
+        assertThat(tokens).containsExactly("6", null, "3", "6");
     }
 
     @Test
-    void aRowThatChangesBehindTheTokenComesWithTheNextPassAndTheOverlapCausesNoEvent() {
-        write("a", "b", "c");
+    void keysThatAreNoInstantsAndTokensThatRepeatAreFailures() {
+        engine.collection("numbers", String.class)
+                .strategy(SyncStrategy.updatedSince((since, token) -> SyncPage.of(List.of(entity("a", 1)), null)))
+                .start();
+        start(SyncStrategy.updatedSince((since, token) -> SyncPage.bookmark("again")));
+
+        assertThat(failures())
+                .extracting(SyncFailed::error)
+                .satisfiesExactlyInAnyOrder(
+                        error -> assertThat(error).contains("Entity 'a'", "Instant"),
+                        error -> assertThat(error).contains("token 'again' repeats"));
+    }
+
+    /** One request in two meets an edit, an insert or a hard delete, and one in twenty fails. */
+    @ParameterizedTest
+    @EnumSource(Order.class)
+    void underSteadyWritesItCatchesUpRemovesNoLiveRowAndEndsEqual(Order pageOrder) {
+        order = pageOrder;
+        pageSize = 20;
+        for (int seed = 1; seed <= 10 * Integer.getInteger("domainbus.seeds", 1); seed++) {
+            Random random = new Random(seed * 7919L);
+            rows.clear();
+            addOldRows(300);
+            Set<String> dropped = new HashSet<>();
+            onRequest = token -> {
+                String id = "r" + random.nextInt(330);
+                int luck = random.nextInt(20);
+                if (luck == 0) {
+                    throw new IllegalStateException("503");
+                } else if (luck < 3) {
+                    dropped.add(id);
+                    rows.remove(id);
+                } else if (luck < 11) {
+                    write(id, Duration.ofMillis(random.nextInt(2000)));
+                }
+            };
+            bus.clearPublished();
+            try (SyncEngine own = SyncEngine.builder(bus).build()) {
+                SyncedCollection<String> todos = own.collection("todos", String.class)
+                        .strategy(strategy)
+                        .reconcileEvery(Duration.ofSeconds(20))
+                        .start();
+                bus.advance(MINUTE);
+                assertThat(todos.caughtUp()).as("seed %d", seed).isCompleted();
+                onRequest = token -> {};
+                bus.advance(MINUTE);
+
+                assertThat(deletions()).as("seed %d", seed).isSubsetOf(dropped);
+                assertEqual(todos);
+            }
+        }
+    }
+
+    private SyncPage<String> list(Instant since, String token) {
+        tokens.add(token);
+        onRequest.accept(token);
+        Comparator<Entity<String>> byId = Comparator.comparing(Entity::id);
+        Comparator<Entity<String>> byTime =
+                Comparator.comparing(Entity<String>::updateKey).thenComparing(byId);
+        List<Entity<String>> all = rows.values().stream()
+                .filter(row -> row.updateKey().asInstant().isAfter(since))
+                .sorted(order == Order.BY_ID ? byId : order == Order.OLDEST_FIRST ? byTime : byTime.reversed())
+                .toList();
+        int from = Math.min(all.size(), token == null ? 0 : Integer.parseInt(token));
+        int to = Math.min(all.size(), from + pageSize);
+        listed += to - from;
+        return SyncPage.of(all.subList(from, to), to < all.size() ? "" + to : null);
+    }
+
+    private void betweenPages(Runnable once) {
         onRequest = token -> {
             if (token != null) {
                 onRequest = next -> {};
-                bus.advance(Duration.ofSeconds(10));
-                write("a");
-                bus.advance(Duration.ofSeconds(10));
-                write("d");
+                once.run();
             }
         };
-
-        SyncedCollection<String> todos = start(updatedSince(this::list));
-        bus.advance(Duration.ofMinutes(5));
-
-        assertThat(changes()).containsExactly("+a +b", "+c +d", "+a");
-        assertThat(todos.page(null, 9)).containsExactlyElementsOf(rows.values());
     }
 
-    @Test
-    void anExpiredTokenReloadsAndRemovesWhatIsGone() {
-        write("a", "b");
-        SyncedCollection<String> todos = start(updatedSince(this::list));
-        rows.remove("a");
-        onRequest = token -> {
-            onRequest = next -> {};
-            throw new CursorExpiredException();
-        };
-
-        bus.advance(MINUTE);
-
-        assertThat(contents(todos)).containsOnlyKeys("b");
+    private void addOldRows(int count) {
+        IntStream.range(0, count).forEach(i -> write("r" + i, Duration.ofMinutes(1000 - i)));
     }
 
-    @Test
-    void tokensThatGoRoundInACircleAreAFailure() {
-        start(updatedSince((since, token) -> new Page<>(List.of(), Instant.EPOCH, "x".equals(token) ? "y" : "x")));
-
-        assertFailedWith("state repeats");
+    private void write(String id, Duration age) {
+        rows.put(id, Entity.of(id, UpdateKey.of(bus.clock().instant().plus(skew).minus(age)), "write " + ++writes));
     }
 
-    @Test
-    void aStreamOfStepsCanCatchUpAndCompleteAndIsThenReleased() {
-        FakeStream<SyncStep<List<Entity<String>>>> stream = new FakeStream<>();
-        SyncedCollection<String> todos = start(SyncStrategy.customStream("watch", token -> stream));
-
-        stream.emit(SyncStep.apply(List.of(entity("a", 1)), "t1").thenComplete());
-        run();
-
-        assertThat(todos.caughtUp()).isCompleted();
-        assertThat(todos.size()).isEqualTo(1);
-        assertThat(stream.cancels).hasValue(1);
-    }
-
-    @Test
-    void tokensMayRepeatFromOnePassToTheNext() {
-        start(SyncStrategy.custom("pages", state -> {
-            int page = state == null ? 0 : Integer.parseInt(state);
-            SyncStep<List<Entity<String>>> step = SyncStep.skip("" + (page + 1) % 3);
-            return page == 2 ? step.thenWait(SECOND) : step;
-        }));
-
-        bus.advance(MINUTE);
-
-        assertThat(failures()).isEmpty();
-    }
-
-    private void write(String... ids) {
-        Instant now = bus.clock().instant();
-        Stream.of(ids).forEach(id -> rows.put(id, Entity.of(id, UpdateKey.of(now), id + " at " + now)));
+    private void assertEqual(SyncedCollection<String> todos) {
+        assertThat(todos.status().caughtUp()).isTrue();
+        assertThat(todos.page(null, 999)).containsExactlyInAnyOrderElementsOf(rows.values());
     }
 }
