@@ -5,15 +5,37 @@ import io.domainbus.jdbc.tx.Database;
 import io.domainbus.jdbc.tx.Loop;
 import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.jdbc.tx.StoredText;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Which events each subscription has handled. Expired marks are swept by the calls that add new ones. */
 final class ProcessedMarks implements ProcessedEventStore {
     private static final int SWEEP_SIZE = 1_000;
     private static final Duration SWEEP_INTERVAL = Duration.ofSeconds(10);
+
+    private static final int IDS_PER_STATEMENT = 500;
+
+    /**
+     * The marks that a call has set.
+     *
+     * @param transactionId empty if the database has none
+     */
+    record Claimed(Set<UUID> eventIds, String transactionId) {}
+
+    /** A row that the claim returns. It has no transaction if the mark was set already. */
+    private record Claim(UUID eventId, @Nullable String transactionId) {
+        static Claim read(ResultSet row) throws SQLException {
+            return new Claim(UUID.fromString(row.getString(1)), row.getString(2));
+        }
+    }
 
     private final Database database;
     private final long retentionMillis;
@@ -29,33 +51,46 @@ final class ProcessedMarks implements ProcessedEventStore {
 
     @Override
     public boolean contains(String subscription, UUID eventId) {
-        return database.read(sql -> contains(sql, subscription, eventId));
+        return database.read(sql -> !among(sql, subscription, Set.of(eventId)).isEmpty());
     }
 
-    boolean contains(Sql sql, String subscription, UUID eventId) throws SQLException {
-        return sql.exists("""
-                SELECT 1 FROM {prefix}processed WHERE subscription_key = ? AND event_id = ? AND processed_at >= {now} - ?
-                """, StoredText.key(subscription), eventId, retentionMillis);
+    /** Returns those of the events that are marked. */
+    Set<UUID> among(Sql sql, String subscription, Set<UUID> eventIds) throws SQLException {
+        Set<UUID> marked = new HashSet<>();
+        for (List<UUID> some : Sql.chunks(List.copyOf(eventIds), IDS_PER_STATEMENT)) {
+            List<Object> values = new ArrayList<>(some);
+            Collections.addAll(values, StoredText.key(subscription), retentionMillis);
+            String query =
+                    "SELECT event_id FROM {marksWithIds %s} AND subscription_key = ? AND processed_at >= {now} - ?"
+                            .formatted(Sql.repeat("?", ", ", some.size()));
+            marked.addAll(sql.list(query, row -> UUID.fromString(row.getString(1)), values.toArray()));
+        }
+        return marked;
     }
 
     @Override
     public void add(String subscription, UUID eventId) {
-        database.upsert(sql -> claim(sql, subscription, eventId));
+        database.upsert(sql -> claim(sql, subscription, Set.of(eventId)));
         sweepIfDue();
     }
 
-    /**
-     * Sets the mark, and returns the transaction's id, which is empty if the database has none. Returns nothing if the mark was
-     * set already. Waits for a transaction that is setting it.
-     */
-    Optional<String> claim(Sql sql, String subscription, UUID eventId) throws SQLException {
-        return sql.one(
-                        "{claimMarks {markRow}}",
-                        row -> Optional.ofNullable(row.getString("id")),
-                        StoredText.key(subscription),
-                        eventId,
-                        retentionMillis)
-                .flatMap(id -> id);
+    /** Sets the marks that are not set already. Waits for a transaction that is setting one. */
+    Claimed claim(Sql sql, String subscription, Set<UUID> eventIds) throws SQLException {
+        Set<UUID> claimed = new HashSet<>();
+        String transactionId = "";
+        for (List<UUID> some : Sql.chunks(List.copyOf(eventIds), IDS_PER_STATEMENT)) {
+            List<Object> values = new ArrayList<>(List.of(StoredText.key(subscription)));
+            values.addAll(some);
+            values.add(retentionMillis);
+            String insert = "{claimMarks " + Sql.repeat("{idRow}", ", ", some.size()) + "}";
+            for (Claim each : sql.list(insert, Claim::read, values.toArray())) {
+                if (each.transactionId != null) {
+                    claimed.add(each.eventId);
+                    transactionId = each.transactionId;
+                }
+            }
+        }
+        return new Claimed(claimed, transactionId);
     }
 
     void sweepIfDue() {

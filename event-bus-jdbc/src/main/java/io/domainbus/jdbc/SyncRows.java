@@ -99,12 +99,15 @@ final class SyncRows {
     private static Map<Integer, List<List<StoredRow>>> chunksByLength(List<StoredRow> rows) {
         Map<Integer, List<List<StoredRow>>> chunks = new HashMap<>();
         int from = 0;
+        long size = 0;
         for (int to = 1; to <= rows.size(); to++) {
+            size += rows.get(to - 1).value() instanceof String value ? value.length() : 0;
             if (to == rows.size()
-                    || to - from == ROWS_PER_WRITE
+                    || to - from == ROWS_PER_WRITE || size > Sql.LARGE
                     || rows.get(to).generation() != rows.get(from).generation()) {
                 chunks.computeIfAbsent(to - from, length -> new ArrayList<>()).add(rows.subList(from, to));
                 from = to;
+                size = 0;
             }
         }
         return chunks;

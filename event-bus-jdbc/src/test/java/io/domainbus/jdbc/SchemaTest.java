@@ -7,6 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.domainbus.DomainEvent;
 import io.domainbus.jdbc.tx.Schema;
+import io.domainbus.jdbc.tx.Sql;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -106,6 +111,74 @@ class SchemaTest extends DatabaseTest {
         assertThatThrownBy(() -> buildOn("jdbc:sqlite::memory:")).hasMessageContaining("in-memory");
         assertThatThrownBy(() -> buildOn("jdbc:sqlite:" + folder.resolve("missing/app.db")))
                 .hasMessageContaining("Cannot connect");
+    }
+
+    @Test
+    @OnlyOn({Dialect.H2, Dialect.MARIADB})
+    void aSchemaThatACrashLeftHalfMadeIsCompleted() {
+        int statements =
+                Schema.calls(dialect.sql(), JdbcStores.schema(dialect, "any_")).size();
+        for (int done = 1; done < statements; done++) {
+            String prefix = "after" + done + "_";
+            Schema.calls(dialect.sql(), JdbcStores.schema(dialect, prefix))
+                    .subList(0, done)
+                    .forEach(database::execute);
+            assertThatThrownBy(database.stores().tablePrefix(prefix).migrate(false)::build)
+                    .hasMessageContaining("version 0");
+
+            database.stores().tablePrefix(prefix).build().useTransaction(tx -> tx.publish(placed("a", 1)));
+
+            assertThat(Stream.of("outbox_view", "head", "lease").map(table -> database.count(prefix + table)))
+                    .containsOnly(1L);
+        }
+    }
+
+    @Test
+    @OnlyOn({Dialect.POSTGRESQL, Dialect.H2, Dialect.MARIADB})
+    void aNamedSchemaIsCreatedOnceAndKeepsItsServiceApart() {
+        String schema = database.anotherSchema(" \"T`w'o{now}\"");
+        Recorder others = new Recorder();
+        commit(placed("mine", 1));
+
+        Race.run(
+                4,
+                instance -> database.stores()
+                        .schema(schema)
+                        .build()
+                        .useTransaction(tx -> tx.publish(placed("theirs", instance))));
+
+        relay(database.stores().schema(schema).build(), others);
+        assertThat(others.await(4)).extracting(DomainEvent::aggregateId).containsOnly("theirs");
+        assertThat(stores().outbox().size()).isOne();
+    }
+
+    @Test
+    @OnlyOn(Dialect.POSTGRESQL)
+    void theTablesStayInTheirSchemaWhateverAConnectionsPathIs() {
+        String second = database.anotherSchema(" \"Two\"");
+        JdbcStores own = stores();
+        JdbcStores other = database.stores().schema(second).build();
+
+        own.useTransaction(tx -> {
+            new Sql(tx.connection(), UnaryOperator.identity())
+                    .script("SET LOCAL search_path = " + dialect.sql().quoted(second));
+            tx.publish(placed("a", 1));
+        });
+
+        assertThat(List.of(own.outbox().size(), other.outbox().size())).containsExactly(1L, 0L);
+    }
+
+    @Test
+    @OnlyOn(Dialect.POSTGRESQL)
+    void tablesFurtherAlongTheSearchPathAreNeitherSharedNorAbandonedUnasked() {
+        commit(placed("a", 1));
+        String shared = database.column("SELECT current_schema()").get(0);
+        DataSource tenant = closeLater(TestDatabase.pool(database.url.replace(shared, "public," + shared)));
+        JdbcStores.Builder builder = JdbcStores.builder(tenant).codec(TestDatabase.CODEC);
+
+        assertThatIllegalArgumentException().isThrownBy(builder::build).withMessageContainingAll(shared, "schema(");
+
+        assertThat(builder.schema(shared).build().outbox().size()).isOne();
     }
 
     private static void buildOn(String url) {

@@ -29,7 +29,7 @@ final class TestDatabase implements AutoCloseable {
     private final List<String> schemas = new ArrayList<>();
 
     TestDatabase(Path folder) {
-        this(folder, FLAVOUR, "");
+        this(folder, FLAVOUR, System.getProperty("domainbus.options", ""));
     }
 
     /** The options end the URL. */

@@ -3,6 +3,7 @@ package io.domainbus.jdbc;
 import static io.domainbus.SubscriptionOptions.named;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.domainbus.DeadLetter;
@@ -14,6 +15,7 @@ import io.domainbus.Subscription;
 import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Placed;
 import io.domainbus.contract.OrderEvent.Shipped;
+import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.sync.Cursor;
 import io.domainbus.sync.Entity;
 import io.domainbus.sync.PageFetcher;
@@ -25,12 +27,20 @@ import io.domainbus.vertx.VertxEventBus;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 
@@ -116,7 +126,70 @@ class VersionOneTest extends DatabaseTest {
         assertThat(products.size()).isOne();
     }
 
+    @Test
+    void thePrintedUpgradeGivesTheTablesThatANewDatabaseGets() throws IOException, SQLException {
+        DataSource source = fixture();
+        JdbcStores.Builder unmigrated =
+                JdbcStores.builder(source).codec(TestDatabase.CODEC).migrate(false);
+        assertThatThrownBy(unmigrated::build).hasMessageContaining("JdbcStores.schema(dialect, prefix, 1)");
+        TestDatabase fresh = closeLater(new TestDatabase(folder));
+        fresh.stores().build();
+
+        try (Connection connection = source.getConnection()) {
+            new Sql(connection, UnaryOperator.identity())
+                    .script(JdbcStores.schema(dialect, JdbcStores.DEFAULT_TABLE_PREFIX, 1));
+        }
+
+        assertThat(unmigrated.build().outbox().size()).isEqualTo(3);
+        assertThat(shapeOf(source)).hasSizeGreaterThan(100).isEqualTo(shapeOf(fresh.pool));
+    }
+
+    /** Returns a line for each column, and for each part of an index. */
+    private static Set<String> shapeOf(DataSource source) throws SQLException {
+        try (Connection connection = source.getConnection()) {
+            DatabaseMetaData meta = connection.getMetaData();
+            String schema = connection.getSchema();
+            Set<String> shape = lines(
+                    meta.getColumns(null, schema, "domainbus%", "%"),
+                    "TABLE_NAME",
+                    "ORDINAL_POSITION",
+                    "COLUMN_NAME",
+                    "TYPE_NAME",
+                    "NULLABLE",
+                    "COLUMN_DEF");
+            for (String table :
+                    lines(meta.getTables(null, schema, "domainbus%", new String[] {"TABLE"}), "TABLE_NAME")) {
+                shape.addAll(lines(
+                        meta.getIndexInfo(null, schema, table, false, true),
+                        "INDEX_NAME",
+                        "NON_UNIQUE",
+                        "ORDINAL_POSITION",
+                        "COLUMN_NAME"));
+            }
+            return shape;
+        }
+    }
+
+    private static Set<String> lines(ResultSet rows, String... columns) throws SQLException {
+        Set<String> lines = new TreeSet<>();
+        while (rows.next()) {
+            StringJoiner line = new StringJoiner(" ");
+            for (String column : columns) {
+                line.add(rows.getString(column));
+            }
+            lines.add(line.toString());
+        }
+        return lines;
+    }
+
     private JdbcStores openFixture() throws IOException {
+        return JdbcStores.builder(fixture())
+                .codec(TestDatabase.CODEC)
+                .processedRetention(Duration.ofDays(36_500))
+                .build();
+    }
+
+    private DataSource fixture() throws IOException {
         DataSource source = database.pool;
         try (InputStream fixture = getClass()
                 .getResourceAsStream(dialect == Dialect.SQLITE ? "version-1.sqlite" : "version-1.postgresql.sql")) {
@@ -127,10 +200,7 @@ class VersionOneTest extends DatabaseTest {
                 database.execute(new String(fixture.readAllBytes(), UTF_8));
             }
         }
-        return JdbcStores.builder(source)
-                .codec(TestDatabase.CODEC)
-                .processedRetention(Duration.ofDays(36_500))
-                .build();
+        return source;
     }
 
     private static SyncedCollection<Product> products(SyncEngine engine, PageFetcher<Product> fetch) {

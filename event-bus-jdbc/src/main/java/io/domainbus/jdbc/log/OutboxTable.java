@@ -1,5 +1,6 @@
 package io.domainbus.jdbc.log;
 
+import java.util.Iterator;
 import io.domainbus.EncodedEvent;
 import io.domainbus.jdbc.tx.Database;
 import io.domainbus.jdbc.tx.Sql;
@@ -39,10 +40,17 @@ public final class OutboxTable {
     }
 
     public void append(Sql sql, List<EncodedEvent> events, Map<String, String> headers) throws SQLException {
-        for (List<EncodedEvent> chunk : Sql.chunks(events, ROWS_PER_INSERT)) {
-            List<@Nullable Object> values = new ArrayList<>(chunk.size() * StoredEvent.COLUMN_COUNT);
-            chunk.forEach(event -> StoredEvent.addValues(event, headers, values));
-            sql.update(INSERTS.get(chunk.size() - 1), values.toArray());
+        List<@Nullable Object> values = new ArrayList<>();
+        int rows = 0;
+        long bytes = 0;
+        for (Iterator<EncodedEvent> rest = events.iterator(); rest.hasNext(); ) {
+            bytes += StoredEvent.addValues(rest.next(), headers, values);
+            if (++rows == ROWS_PER_INSERT || bytes > Sql.LARGE || !rest.hasNext()) {
+                sql.update(INSERTS.get(rows - 1), values.toArray());
+                values.clear();
+                rows = 0;
+                bytes = 0;
+            }
         }
     }
 

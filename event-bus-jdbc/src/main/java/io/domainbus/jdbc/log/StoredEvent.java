@@ -36,8 +36,8 @@ public final class StoredEvent {
                 : codec.encode(event);
     }
 
-    /** Adds the columns' values. */
-    public static void addValues(EncodedEvent encoded, Map<String, String> headers, List<@Nullable Object> values) {
+    /** Adds the columns' values, and returns the payload's size. */
+    public static int addValues(EncodedEvent encoded, Map<String, String> headers, List<@Nullable Object> values) {
         EventMetadata metadata = encoded.metadata();
         Instant time = metadata.occurredAt();
         values.add(metadata.eventId());
@@ -49,8 +49,10 @@ public final class StoredEvent {
         values.add(metadata.correlationId());
         values.add(metadata.causationId());
         values.add(metadata.triggeredBy());
-        values.add(encoded.data());
+        byte[] data = encoded.data();
+        values.add(data);
         values.add(StoredHeaders.write(headers));
+        return data.length;
     }
 
     /** Reads a row, whichever part of it is damaged. */

@@ -92,10 +92,16 @@ public final class Schema {
 
     private static void run(Database database, String script) throws SQLException {
         for (String call : calls(database.tables().dialect(), script)) {
-            database.transaction(Database.PATIENT, sql -> {
-                new Sql(sql.connection(), UnaryOperator.identity()).script(call);
-                return true;
-            });
+            try {
+                database.transaction(Database.PATIENT, sql -> {
+                    new Sql(sql.connection(), UnaryOperator.identity()).script(call);
+                    return true;
+                });
+            } catch (SQLException failure) { // MariaDB's message may not name the table
+                throw call.equals(script)
+                        ? failure
+                        : new SQLException(call.lines().findFirst().orElse("") + ": " + failure.getMessage(), failure);
+            }
         }
     }
 

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * Strings pass through {@link StoredText} both ways, so read them with {@link #text}.
  */
 public final class Sql {
+    /** A statement whose values have this size takes no more rows. MariaDB refuses one of 16 MB, escapes included. */
+    public static final int LARGE = 2 << 20;
+
     private final Connection connection;
     private final UnaryOperator<String> expand;
     private final @Nullable Loan loan;

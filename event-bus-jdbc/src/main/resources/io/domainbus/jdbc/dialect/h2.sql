@@ -15,7 +15,7 @@ IF NOT EXISTS
 -- now
 CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000 AS BIGINT)
 -- secondsAsTime
-CASE WHEN abs($) < 200000000000 THEN DATEADD(SECOND, $, TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00Z') END
+CASE WHEN abs($) < 200000000000 THEN DATEADD(MILLISECOND, CAST($ AS BIGINT) * 1000, TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00Z') END
 -- bytesAsText
 UTF8TOSTRING($)
 -- currentSchema
@@ -25,7 +25,7 @@ SELECT 1 FROM INFORMATION_SCHEMA.SCHEMATA WHERE SCHEMA_NAME = ?
 -- tableExists
 SELECT 1 FROM INFORMATION_SCHEMA.TABLES WHERE lower(TABLE_NAME) = ? AND TABLE_SCHEMA = ?
 -- setting
-SELECT 1 FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = $
+SELECT 1 FROM INFORMATION_SCHEMA.SETTINGS WHERE upper(SETTING_NAME) = $
 -- unfit
 SELECT 'This in-memory H2 database ends with its last connection, and would lose every event. Give it a name and keep it open, as in jdbc:h2:mem:app;DB_CLOSE_DELAY=-1'
 WHERE DATABASE_PATH() IS NULL
@@ -50,15 +50,17 @@ FOR UPDATE
 40001 HYT00 90131
 -- rollsBack
 40001
+-- marksWithIds: H2 looks a key up by a list of its second column only in a join.
+(VALUES $) AS wanted (wanted_id) JOIN {prefix}processed ON event_id = wanted_id
 -- claimMarks
-SELECT event_id, {transactionId} AS id FROM FINAL TABLE (
-    MERGE INTO {prefix}processed AS mark USING (VALUES $) AS given (subscription_key, event_id, processed_at)
-    ON mark.subscription_key = given.subscription_key AND mark.event_id = given.event_id
-    WHEN MATCHED AND mark.processed_at < given.processed_at - ? THEN UPDATE SET processed_at = given.processed_at
-    WHEN NOT MATCHED THEN INSERT VALUES (given.subscription_key, given.event_id, given.processed_at))
+SELECT event_id, {transactionId} FROM FINAL TABLE (
+    MERGE INTO {prefix}processed USING (SELECT {textParameter} AS given_key, given_id FROM (VALUES $) AS ids (given_id)) AS given
+    ON subscription_key = given_key AND event_id = given_id
+    WHEN MATCHED AND processed_at < {now} - ? THEN UPDATE SET processed_at = {now}
+    WHEN NOT MATCHED THEN INSERT VALUES (given_key, given_id, {now}))
 -- sweepMarks
 DELETE FROM {prefix}processed WHERE processed_at < {now} - $ FETCH FIRST ? ROWS ONLY
--- forgetMarks: H2 looks a key up by its second column only in a join.
+-- forgetMarks
 MERGE INTO {prefix}processed USING (SELECT DISTINCT event_id AS logged FROM {prefix}log WHERE position > ? AND position <= ?) AS events
 ON event_id = logged AND subscription_key = ? WHEN MATCHED THEN DELETE
 -- rowsWithIds

@@ -80,10 +80,13 @@ END
 -- chosenRows
 JSON_TABLE(ids, '$[*]' COLUMNS (place FOR ORDINALITY, chosen_id BIGINT PATH '$')) AS chosen
         STRAIGHT_JOIN {prefix}outbox FORCE INDEX (PRIMARY) ON id = chosen_id
+-- idRow
+(?)
 -- claimMarks: it returns every row, so a mark that stays is kept older than this statement.
-INSERT INTO {prefix}processed (subscription_key, event_id, processed_at) VALUES $
+INSERT INTO {prefix}processed (subscription_key, event_id, processed_at)
+SELECT ?, given_id, {now} FROM (WITH ids (given_id) AS (VALUES $) SELECT * FROM ids) AS given
 ON DUPLICATE KEY UPDATE processed_at = IF(processed_at < {now} - ?, {now}, least(processed_at, {now} - 1))
-RETURNING event_id, IF(processed_at = {now}, {transactionId}, NULL) AS id
+RETURNING event_id, IF(processed_at = {now}, {transactionId}, NULL)
 -- sweepMarks
 DELETE FROM {prefix}processed WHERE processed_at < {now} - $ ORDER BY processed_at LIMIT ?
 -- forgetMarks

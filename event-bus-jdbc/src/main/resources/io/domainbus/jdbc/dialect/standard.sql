@@ -39,12 +39,15 @@ value
 0
 -- byIndex: a query that tunes the statement after it.
 -- sequence: moves so many rows from the outbox to the log, under a stamp, and returns the last position and their count. Without it, that takes several statements.
--- markRow: one of the rows of claimMarks, from a subscription's key and an event's id.
-(?, ?, {now})
--- claimMarks: sets the marks that are missing or older than a last parameter. Of those at least, it returns event_id, and as id the transactionId or an empty text. Any other has a null id.
-INSERT INTO {prefix}processed AS mark (subscription_key, event_id, processed_at) VALUES $
+-- marksWithIds: follows FROM, and takes more conditions.
+{prefix}processed WHERE event_id IN ($)
+-- idRow: one of the rows of claimMarks.
+(CAST(? AS {uuid}))
+-- claimMarks: sets a subscription's marks of some events, where they are missing or older than the last parameter. For each that it has set, it returns the event's id and the transactionId. Any other row has a null for that.
+INSERT INTO {prefix}processed AS mark (subscription_key, event_id, processed_at)
+SELECT ?, column1, (SELECT {now}) FROM (VALUES $) AS given WHERE true
 ON CONFLICT (subscription_key, event_id) DO UPDATE SET processed_at = excluded.processed_at
-WHERE mark.processed_at < excluded.processed_at - ? RETURNING event_id, {transactionId} AS id
+WHERE mark.processed_at < excluded.processed_at - ? RETURNING event_id, (SELECT {transactionId})
 -- sweepMarks: removes so many marks that are older than $ milliseconds.
 DELETE FROM {prefix}processed WHERE processed_at < {now} - $ AND (subscription_key, event_id) IN (
     SELECT subscription_key, event_id FROM {prefix}processed WHERE processed_at < {now} - $ ORDER BY processed_at LIMIT ?)
