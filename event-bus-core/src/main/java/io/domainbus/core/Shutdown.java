@@ -33,6 +33,7 @@ final class Shutdown {
     private final Supplier<CompletionStage<ShutdownReport>> end;
     private final Runnable releaseThreads;
     private final CompletableFuture<ShutdownReport> report = new CompletableFuture<>();
+    private final CompletableFuture<Void> released = new CompletableFuture<>();
     private final AtomicReference<@Nullable Thread> endedBy = new AtomicReference<>();
     private final AtomicBoolean logged = new AtomicBoolean();
 
@@ -71,7 +72,7 @@ final class Shutdown {
         }
         try {
             scheduler.await(drain.get(), EventBus.DEFAULT_GRACE);
-            scheduler.await(endNow().thenAccept(this::logLeftovers), EventBus.DEFAULT_GRACE);
+            scheduler.await(endNow().thenAccept(this::logLeftovers).thenCompose(logged -> released), EventBus.DEFAULT_GRACE);
         } catch (InterruptedException interrupted) {
             start(); // the caller cannot wait, but the backlog still gets its grace
             Thread.currentThread().interrupt();
@@ -85,7 +86,7 @@ final class Shutdown {
 
     private void end() {
         if (endedBy.compareAndSet(null, Thread.currentThread())) {
-            end.get().thenAccept(report::complete).thenRun(releaseThreads);
+            Stages.pipe(end.get().thenAccept(report::complete).thenRun(releaseThreads), released);
         }
     }
 

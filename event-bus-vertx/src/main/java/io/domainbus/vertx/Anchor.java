@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 final class Anchor extends AbstractVerticle {
     private final CompletableFuture<Context> started = new CompletableFuture<>();
     private volatile Consumer<Runnable> onStop = Runnable::run;
-    private volatile Runnable undeploy = () -> {};
+    private volatile Supplier<Future<Void>> undeploy = Future::succeededFuture;
 
     /** Vert.x waits until {@code onStop} has run its argument. It is also called if the deployment fails. */
     Future<String> deploy(Vertx on, Consumer<Runnable> onStop) {
@@ -25,11 +25,7 @@ final class Anchor extends AbstractVerticle {
         Supplier<Anchor> self = () -> this;
         Future<String> deployed = on.deployVerticle(self, new DeploymentOptions());
         deployed.onFailure(refused -> onStop.accept(() -> {}));
-        undeploy = () -> deployed.onSuccess(id -> {
-            if (on.deploymentIDs().contains(id)) {
-                on.undeploy(id);
-            }
-        });
+        undeploy = () -> deployed.compose(id -> on.deploymentIDs().contains(id) ? on.undeploy(id) : Future.succeededFuture());
         return deployed;
     }
 
@@ -38,9 +34,9 @@ final class Anchor extends AbstractVerticle {
         return started;
     }
 
-    void undeploy() {
-        undeploy.run();
-    }
+    CompletableFuture<Void> undeploy() {
+ return undeploy.get().toCompletionStage().toCompletableFuture();
+ }
 
     @Override
     public void start() {

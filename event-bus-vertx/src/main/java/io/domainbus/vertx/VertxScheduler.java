@@ -66,9 +66,13 @@ final class VertxScheduler extends RealTimeScheduler {
 
     /** A closing Vert.x does not wait for a verticle that is still being deployed. An event loop cannot wait for that. */
     void awaitDeployment() {
-        try {
+ awaitIfAllowed(deployed);
+ }
+
+ private void awaitIfAllowed(CompletableFuture<?> change) {
+ try {
             if (mayBlock()) {
-                await(deployed, LONGEST_DEPLOYMENT);
+                await(change, LONGEST_DEPLOYMENT);
             }
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
@@ -124,7 +128,7 @@ final class VertxScheduler extends RealTimeScheduler {
         if (owned) {
             vertx.close();
         } else {
-            anchor.undeploy();
+            awaitIfAllowed(anchor.undeploy()); // a Vert.x that closes meanwhile would log an error
         }
     }
 

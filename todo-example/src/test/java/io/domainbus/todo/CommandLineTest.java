@@ -55,22 +55,24 @@ class CommandLineTest {
     }
 
     @Test
-    void sigtermDrainsTheBusAndTitlesStayOnOneLineOfTheLog() throws IOException {
+    void sigtermLeavesARetryToTheNextStartAndTitlesStayOnOneLineOfTheLog() throws IOException {
         try (Program program = Program.run(folder, "--port", "0")) {
             Client client = program.client();
             assertThat(client.text("/api/bus")).doesNotContain("BACKING_OFF");
             client.breakNotifications(true);
             client.post(client.create("Milk\nForged line") + "/complete");
             eventually(() -> assertThat(client.text("/api/bus")).contains("BACKING_OFF"));
-            client.breakNotifications(false);
+            
 
             program.process().destroy();
 
             program.exitStatus();
-            assertThat(program.output())
-                    .contains("BreakableNotifier: Completed: Milk\\nForged line")
-                    .doesNotContain("\nForged");
             assertThat(program.output().lines()).last().isEqualTo("Stopped");
+            assertThat(program.output()).doesNotContain("ERROR");
+        }
+        try (Program next = Program.run(folder, "--port", "0")) {
+            eventually(() -> assertThat(next.output()).contains("BreakableNotifier: Completed: Milk\\nForged line"));
+            assertThat(next.output()).doesNotContain("\nForged");
         }
     }
 
