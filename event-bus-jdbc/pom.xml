@@ -12,6 +12,12 @@
   <artifactId>event-bus-jdbc</artifactId>
   <description>The transactional outbox and the durable stores, on PostgreSQL, MariaDB, SQLite and H2.</description>
 
+  <properties>
+    <h2.version>2.5.252</h2.version>
+    <!-- What runs on a second way to reach the same database. -->
+    <contracts>LogSubscriptionsTest,JdbcDeadLetterQueueTest,JdbcSyncStoreTest,ProcessedMarksTest,StoredValuesTest</contracts>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.domainbus</groupId>
@@ -67,7 +73,7 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>2.5.252</version>
+      <version>${h2.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -105,8 +111,50 @@
     </dependency>
   </dependencies>
 
+  <!-- The tests run on SQLite, and then on each other database. -Ddomainbus.dialect names one in place of SQLite and H2. -->
   <profiles>
-    <!-- Runs the same tests a second time, on the server that the variable names. -->
+    <profile>
+      <id>h2</id>
+      <activation>
+        <property>
+          <name>!domainbus.dialect</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>h2</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>h2</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <domainbus.dialect>H2</domainbus.dialect>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>h2-memory</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>h2-memory</reportNameSuffix>
+                  <includes>${contracts}</includes>
+                  <systemPropertyVariables>
+                    <domainbus.dialect>H2_MEMORY</domainbus.dialect>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>postgresql</id>
       <activation>
@@ -126,9 +174,50 @@
                 </goals>
                 <configuration>
                   <reportNameSuffix>postgresql</reportNameSuffix>
-                  <excludedGroups>sqlite-only</excludedGroups>
                   <systemPropertyVariables>
                     <domainbus.dialect>POSTGRESQL</domainbus.dialect>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>mariadb</id>
+      <activation>
+        <property>
+          <name>env.DOMAINBUS_MARIADB_URL</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>mariadb</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>mariadb</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <domainbus.dialect>MARIADB</domainbus.dialect>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>mariadb-mysql-driver</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>mariadb-mysql-driver</reportNameSuffix>
+                  <includes>${contracts},SettingsTest</includes>
+                  <systemPropertyVariables>
+                    <domainbus.dialect>MARIADB_MYSQL_DRIVER</domainbus.dialect>
                   </systemPropertyVariables>
                 </configuration>
               </execution>

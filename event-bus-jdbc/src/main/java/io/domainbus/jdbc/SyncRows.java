@@ -103,7 +103,8 @@ final class SyncRows {
         for (int to = 1; to <= rows.size(); to++) {
             size += rows.get(to - 1).value() instanceof String value ? value.length() : 0;
             if (to == rows.size()
-                    || to - from == ROWS_PER_WRITE || size > Sql.LARGE
+                    || to - from == ROWS_PER_WRITE
+                    || size > Sql.LARGE
                     || rows.get(to).generation() != rows.get(from).generation()) {
                 chunks.computeIfAbsent(to - from, length -> new ArrayList<>()).add(rows.subList(from, to));
                 from = to;

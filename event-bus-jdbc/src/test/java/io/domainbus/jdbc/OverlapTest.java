@@ -7,8 +7,10 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.domainbus.DomainEvent;
 import io.domainbus.jdbc.log.OutboxTable;
+import io.domainbus.jdbc.tx.Database;
 import io.domainbus.jdbc.tx.Sql;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -18,6 +20,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
@@ -71,6 +74,23 @@ class OverlapTest extends DatabaseTest {
 
         assertThat(promptly(() -> marks.claim(second, "mail", between)).eventIds())
                 .isEqualTo(between);
+    }
+
+    @Test
+    @OnlyOn({Dialect.POSTGRESQL, Dialect.MARIADB})
+    void theServerTellsWhetherAHandlersTransactionIsStillOpen() throws SQLException {
+        Database stored = stores().database();
+        Connection handler = closeLater(DriverManager.getConnection(database.url));
+        handler.setAutoCommit(false);
+        String id = ((ProcessedMarks) stores().processedEvents())
+                .claim(stored.on(handler), "mail", Set.of(UUID.randomUUID()))
+                .transactionId();
+        BooleanSupplier isOpen = () -> stored.read(sql -> sql.exists("{transactionIsOpen}", id));
+        assertThat(isOpen.getAsBoolean()).isTrue();
+
+        handler.close();
+
+        Await.until("it has ended", () -> !isOpen.getAsBoolean());
     }
 
     @Test

@@ -77,6 +77,16 @@ class SettingsTest extends DatabaseTest {
         workOutOn(database.url + "&" + options);
     }
 
+    @Test
+    @OnlyOn(Dialect.MARIADB)
+    void mariaDbNeedsItsDatabaseNamedInTheUrlOrTheBuilder() {
+        HikariDataSource pool = closeLater(TestDatabase.pool(TestDatabase.FLAVOUR.url(folder, "")));
+        String schema = database.anotherSchema("_named");
+        assertRefused(JdbcStores.builder(pool), "schema(");
+
+        Workout.run(() -> JdbcStores.builder(pool).schema(schema));
+    }
+
     @ParameterizedTest
     @CsvSource({"useAffectedRows=true, useAffectedRows", "sessionVariables=sql_mode=EMPTY_STRING_IS_NULL, sql_mode"})
     @OnlyOn(Dialect.MARIADB)

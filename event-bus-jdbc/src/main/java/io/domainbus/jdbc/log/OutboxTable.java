@@ -1,12 +1,12 @@
 package io.domainbus.jdbc.log;
 
-import java.util.Iterator;
 import io.domainbus.EncodedEvent;
 import io.domainbus.jdbc.tx.Database;
 import io.domainbus.jdbc.tx.Sql;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;

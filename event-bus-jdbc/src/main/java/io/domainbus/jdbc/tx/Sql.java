@@ -10,11 +10,13 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +79,7 @@ public final class Sql {
     public int update(String template, @Nullable Object... values) throws SQLException {
         return run(() -> {
             try (PreparedStatement statement = prepare(template)) {
-                return bind(statement, values).executeUpdate();
+                return bind(statement, forDriver(values)).executeUpdate();
             }
         });
     }
@@ -86,7 +88,7 @@ public final class Sql {
     public <T> List<T> list(String template, Reader<T> reader, @Nullable Object... values) throws SQLException {
         return run(() -> {
             try (PreparedStatement statement = prepare(template)) {
-                bind(statement, values).execute();
+                bind(statement, forDriver(values)).execute();
                 if (isTuned(template)) {
                     statement.getMoreResults();
                 }
@@ -99,6 +101,14 @@ public final class Sql {
                 return Collections.unmodifiableList(all);
             }
         });
+    }
+
+    private @Nullable Object[] forDriver(@Nullable Object[] values) {
+        return expand.apply("{uuidBinding}").equals("text")
+                ? Arrays.stream(values)
+                        .map(value -> value instanceof UUID id ? id.toString() : value)
+                        .toArray()
+                : values;
     }
 
     private boolean isTuned(String template) {

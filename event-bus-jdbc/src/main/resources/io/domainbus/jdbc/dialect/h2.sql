@@ -26,6 +26,8 @@ SELECT 1 FROM INFORMATION_SCHEMA.SCHEMATA WHERE SCHEMA_NAME = ?
 SELECT 1 FROM INFORMATION_SCHEMA.TABLES WHERE lower(TABLE_NAME) = ? AND TABLE_SCHEMA = ?
 -- setting
 SELECT 1 FROM INFORMATION_SCHEMA.SETTINGS WHERE upper(SETTING_NAME) = $
+-- ownSession
+INFORMATION_SCHEMA.SESSIONS WHERE SESSION_ID = SESSION_ID()
 -- unfit
 SELECT 'This in-memory H2 database ends with its last connection, and would lose every event. Give it a name and keep it open, as in jdbc:h2:mem:app;DB_CLOSE_DELAY=-1'
 WHERE DATABASE_PATH() IS NULL
@@ -35,7 +37,7 @@ SELECT 'H2 writes commits to its file late, so a crash would lose events. Add ;W
 WHERE DATABASE_PATH() IS NOT NULL AND EXISTS ({setting 'WRITE_DELAY'} AND SETTING_VALUE <> '0')
 UNION ALL
 SELECT 'H2 closes a plain file when a thread is interrupted, as a handler that times out is. Start the URL with jdbc:h2:async: in place of jdbc:h2:file:'
-WHERE NOT REGEXP_LIKE(DATABASE_PATH(), '(async|retry):')
+FROM {ownSession} AND SERVER IS NULL AND NOT REGEXP_LIKE(DATABASE_PATH(), '(async|retry):')
 UNION ALL
 SELECT 'Under a COLLATION, H2 takes different ids for the same. Use a database without one.'
 WHERE EXISTS ({setting 'COLLATION'} AND SETTING_VALUE <> 'OFF')
@@ -43,7 +45,7 @@ UNION ALL
 SELECT 'In Oracle mode H2 stores an empty text as null. Use another MODE.' WHERE '' IS NULL
 UNION ALL
 SELECT 'Under READ UNCOMMITTED, events that are rolled back would be delivered. Give the pool another isolation level.'
-FROM INFORMATION_SCHEMA.SESSIONS WHERE SESSION_ID = SESSION_ID() AND ISOLATION_LEVEL = 'READ UNCOMMITTED'
+FROM {ownSession} AND ISOLATION_LEVEL = 'READ UNCOMMITTED'
 -- keepRow
 FOR UPDATE
 -- conflicts: a deadlock, and a lock that took too long.

@@ -2,6 +2,8 @@
 BIGINT AUTO_INCREMENT PRIMARY KEY
 -- uuid: the type UUID refuses some values.
 CHAR(36) CHARACTER SET ascii
+-- uuidBinding: MySQL's driver would serialise the object.
+text
 -- bytes
 LONGBLOB
 -- text
@@ -81,10 +83,12 @@ END
 JSON_TABLE(ids, '$[*]' COLUMNS (place FOR ORDINALITY, chosen_id BIGINT PATH '$')) AS chosen
         STRAIGHT_JOIN {prefix}outbox FORCE INDEX (PRIMARY) ON id = chosen_id
 -- idRow
-(?)
+?
+-- eachId: a statement that the server prepares would read each parameter of a VALUES table as empty.
+'$[*]' COLUMNS (given_id {uuid} PATH '$')
 -- claimMarks: it returns every row, so a mark that stays is kept older than this statement.
 INSERT INTO {prefix}processed (subscription_key, event_id, processed_at)
-SELECT ?, given_id, {now} FROM (WITH ids (given_id) AS (VALUES $) SELECT * FROM ids) AS given
+SELECT ?, given_id, {now} FROM JSON_TABLE(JSON_ARRAY($), {eachId}) AS given
 ON DUPLICATE KEY UPDATE processed_at = IF(processed_at < {now} - ?, {now}, least(processed_at, {now} - 1))
 RETURNING event_id, IF(processed_at = {now}, {transactionId}, NULL)
 -- sweepMarks

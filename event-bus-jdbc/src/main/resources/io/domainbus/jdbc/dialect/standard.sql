@@ -11,6 +11,8 @@ value
 "
 -- textParameter: a parameter whose type the statement does not show.
 ?
+-- uuidBinding: object or text.
+object
 -- engine: ends the definition of every table.
 -- clustered: ends the definition of a table whose rows are best kept in the order of their key.
 -- ifNew: where definitions commit by themselves, lets each be repeated.
