@@ -108,7 +108,7 @@ class OnceTest extends InstancesTest {
     }
 
     @Test
-    @OnlyOn(Dialect.POSTGRESQL)
+    @OnlyOnPostgres
     void aTimeoutEndsTheStatementThatTheHandlerIsIn() {
         SubscriptionOptions options =
                 named("slow").attemptTimeout(Duration.ofMillis(300)).retry(RetryPolicy.none());

@@ -14,6 +14,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -99,6 +100,7 @@ class OverlapTest extends DatabaseTest {
         database.execute("INSERT INTO accounts VALUES (0, 0), (1, 0)");
         JdbcStores stores = stores();
         CyclicBarrier bothHoldOne = new CyclicBarrier(2);
+        List<Throwable> swallowed = new CopyOnWriteArrayList<>();
         List<Throwable> failures = new CopyOnWriteArrayList<>();
 
         Race.run(
@@ -107,10 +109,11 @@ class OverlapTest extends DatabaseTest {
                     String update = "UPDATE accounts SET balance = balance + 1 WHERE id = ?";
                     sql(tx.connection()).update(update, own);
                     bothHoldOne.await();
-                    catchThrowable(() -> sql(tx.connection()).update(update, 1 - own));
-                    catchThrowable(() -> tx.publish(placed("transfer", own)));
+                    swallowed.add(catchThrowable(() -> sql(tx.connection()).update(update, 1 - own)));
+                    swallowed.add(catchThrowable(() -> tx.publish(placed("transfer", own))));
                 }))));
 
+        assertThat(swallowed).filteredOn(Objects::nonNull).hasSize(2);
         assertThat(failures).filteredOn(StoreException.class::isInstance).hasSize(1);
         assertThat(stores.outbox().size()).isOne();
         assertThat(database.column("SELECT balance FROM accounts")).containsExactly("1", "1");

@@ -153,7 +153,7 @@ class SchemaTest extends DatabaseTest {
     }
 
     @Test
-    @OnlyOn(Dialect.POSTGRESQL)
+    @OnlyOnPostgres
     void theTablesStayInTheirSchemaWhateverAConnectionsPathIs() {
         String second = database.anotherSchema(" \"Two\"");
         JdbcStores own = stores();
@@ -169,7 +169,7 @@ class SchemaTest extends DatabaseTest {
     }
 
     @Test
-    @OnlyOn(Dialect.POSTGRESQL)
+    @OnlyOnPostgres
     void tablesFurtherAlongTheSearchPathAreNeitherSharedNorAbandonedUnasked() {
         commit(placed("a", 1));
         String shared = database.column("SELECT current_schema()").get(0);

@@ -47,13 +47,13 @@ class SettingsTest extends DatabaseTest {
                 "stringtype=unspecified",
                 "prepareThreshold=0"
             })
-    @OnlyOn(Dialect.POSTGRESQL)
+    @OnlyOnPostgres
     void postgresWorksUnderItsDriversSettings(String options) {
         workOutOn(database.url + "&" + options);
     }
 
     @Test
-    @OnlyOn(Dialect.POSTGRESQL)
+    @OnlyOnPostgres
     @EnabledIfEnvironmentVariable(named = "DOMAINBUS_PGBOUNCER_URL", matches = ".+")
     void postgresWorksBehindPgBouncerInTransactionMode() {
         HikariDataSource pool = closeLater(TestDatabase.pool(System.getenv("DOMAINBUS_PGBOUNCER_URL")));
