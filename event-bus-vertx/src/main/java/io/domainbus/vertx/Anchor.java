@@ -25,7 +25,8 @@ final class Anchor extends AbstractVerticle {
         Supplier<Anchor> self = () -> this;
         Future<String> deployed = on.deployVerticle(self, new DeploymentOptions());
         deployed.onFailure(refused -> onStop.accept(() -> {}));
-        undeploy = () -> deployed.compose(id -> on.deploymentIDs().contains(id) ? on.undeploy(id) : Future.succeededFuture());
+        undeploy = () ->
+                deployed.compose(id -> on.deploymentIDs().contains(id) ? on.undeploy(id) : Future.succeededFuture());
         return deployed;
     }
 
@@ -35,8 +36,8 @@ final class Anchor extends AbstractVerticle {
     }
 
     CompletableFuture<Void> undeploy() {
- return undeploy.get().toCompletionStage().toCompletableFuture();
- }
+        return undeploy.get().toCompletionStage().toCompletableFuture();
+    }
 
     @Override
     public void start() {

@@ -66,11 +66,11 @@ final class VertxScheduler extends RealTimeScheduler {
 
     /** A closing Vert.x does not wait for a verticle that is still being deployed. An event loop cannot wait for that. */
     void awaitDeployment() {
- awaitIfAllowed(deployed);
- }
+        awaitIfAllowed(deployed);
+    }
 
- private void awaitIfAllowed(CompletableFuture<?> change) {
- try {
+    private void awaitIfAllowed(CompletableFuture<?> change) {
+        try {
             if (mayBlock()) {
                 await(change, LONGEST_DEPLOYMENT);
             }

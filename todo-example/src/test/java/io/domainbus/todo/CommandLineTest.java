@@ -62,7 +62,6 @@ class CommandLineTest {
             client.breakNotifications(true);
             client.post(client.create("Milk\nForged line") + "/complete");
             eventually(() -> assertThat(client.text("/api/bus")).contains("BACKING_OFF"));
-            
 
             program.process().destroy();
 

@@ -34,6 +34,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -52,9 +53,16 @@ final class Handlers {
         return Stream.of(
                 async("async-done", "Async handler, stage already complete", 1, Handlers::completed),
                 async("async-pending", "Async handler, stage completed later, 64 at once", 64, Handlers::pending),
+                async(
+                        "async-elsewhere",
+                        "Async handler, stage completed on another thread, 64 at once",
+                        64,
+                        Handlers::elsewhere),
+                AllOn.workload(),
                 concurrent(10_000),
                 concurrent(100_000),
-                Workload.of("mdc", "An MDC of three entries", domainbus(HAND_OFF.through(Handlers::withMdc)), PLAIN),
+                Workload.of(
+                        "mdc", "An MDC of three entries", domainbus(HAND_OFF.through(withMdc(BusPipe::queued))), PLAIN),
                 Workload.of(
                         "metrics", "Micrometer meters bound", domainbus(HAND_OFF.through(Handlers::metered)), PLAIN),
                 Workload.of(
@@ -121,10 +129,19 @@ final class Handlers {
         return tick -> CompletableFuture.runAsync(() -> handler.accept(tick), loop);
     }
 
+    private static Async elsewhere(Consumer<Tick> handler) {
+        Executor other = Executors.newSingleThreadExecutor();
+        return tick -> CompletableFuture.runAsync(() -> handler.accept(tick), other);
+    }
+
     /** Once a lap the publisher fills its MDC, and the handler looks whether it has come along. */
-    private static Pipe withMdc(Shape shape, List<Consumer<Tick>> handlers) {
+    static Pipe.Factory withMdc(Pipe.Factory factory) {
+        return (shape, handlers) -> withMdc(factory, shape, handlers);
+    }
+
+    private static Pipe withMdc(Pipe.Factory factory, Shape shape, List<Consumer<Tick>> handlers) throws Exception {
         Map<String, String> entries = Map.of("request", "r-1", "user", "u-1", "tenant", "t-1");
-        Pipe pipe = BusPipe.queued(shape, List.of(tick -> {
+        Pipe pipe = factory.open(shape, List.of(tick -> {
             if (tick.position() != 0 || entries.equals(MDC.getCopyOfContextMap())) {
                 handlers.get(0).accept(tick);
             }

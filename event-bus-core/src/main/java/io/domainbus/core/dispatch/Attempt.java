@@ -5,15 +5,27 @@ import static java.util.Objects.requireNonNull;
 import io.domainbus.DomainEvent;
 import io.domainbus.core.support.EventContext;
 import io.domainbus.core.support.Settlement;
+import io.domainbus.core.support.Stages;
+import io.domainbus.support.Failures;
 import io.domainbus.support.TimedAttempt;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One call of the handler. Guarded by the subscription's lock, except for the race between its timeout and its end. */
 public final class Attempt implements TimedAttempt {
+    private static final AtomicReferenceFieldUpdater<Attempt, State> STATE =
+            AtomicReferenceFieldUpdater.newUpdater(Attempt.class, State.class, "state");
+
+    private enum State {
+        STOPPED,
+        SECURED
+    }
+
     /** The event, or the first of a batch. */
     final DomainEvent event;
 
@@ -24,7 +36,7 @@ public final class Attempt implements TimedAttempt {
 
     final boolean isRedrive;
 
-    /** Null for a call that is inline or part of a run, and so can neither time out nor outlast its return. */
+    /** Null for a call that is inline or part of a run. */
     final @Nullable Lane lane;
 
     /** Null unless it has several events. */
@@ -43,9 +55,12 @@ public final class Attempt implements TimedAttempt {
     long startedAt;
 
     private volatile @Nullable CompletionStage<?> stage;
-    private volatile boolean stopped;
-    private boolean secured;
+    private volatile @Nullable State state; // null while it is open, which spares a fence
     private int vouchedFor;
+    private boolean succeededAtOnce;
+
+    /** Ends as its stage does, or when it is stopped. Only for an attempt of a run whose stage was pending on return. */
+    volatile @Nullable CompletableFuture<Void> over;
 
     Attempt(DomainEvent event, EventContext context) {
         this(event, context, 1, false, null, null);
@@ -115,27 +130,24 @@ public final class Attempt implements TimedAttempt {
 
     /** Returns whether a timeout or a close has stopped it. */
     boolean isStopped() {
-        return stopped;
+        return state == State.STOPPED;
     }
 
     /** Returns false if it is too late, or already done. */
-    synchronized boolean stop() {
-        if (stopped || secured) {
-            return false;
-        }
-        stopped = true;
-        return true;
+    boolean stop() {
+        return STATE.compareAndSet(this, null, State.STOPPED);
     }
 
     @Override
-    public synchronized void secure() {
-        checkNotStopped();
-        secured = true;
+    public void secure() {
+        if (!STATE.compareAndSet(this, null, State.SECURED)) {
+            checkNotStopped();
+        }
     }
 
     @Override
     public void checkNotStopped() {
-        if (stopped) {
+        if (isStopped()) {
             throw new CancellationException("The attempt has timed out, or its subscription has closed");
         }
     }
@@ -143,9 +155,36 @@ public final class Attempt implements TimedAttempt {
     /** Remembers the handler's stage, so that stopping can cancel it. */
     void awaits(CompletionStage<?> returned) {
         stage = returned;
-        if (stopped) {
+        if (isStopped()) {
             cancelStage();
         }
+    }
+
+    /** Returns whether the stage has succeeded already. If not, {@link #over} will tell how it ends. Called in the attempt. */
+    boolean hasSucceeded(CompletionStage<?> returned) {
+        Thread own = Thread.currentThread();
+        var unused = returned.handle((result, error) -> {
+            if (error == null && Thread.currentThread() == own && over == null) {
+                succeededAtOnce = true;
+            } else {
+                STATE.compareAndSet(this, null, State.SECURED); // it can no longer time out
+                Stages.end(outlast(), error == null ? null : Failures.unwrap(error));
+            }
+            return null;
+        });
+        if (!succeededAtOnce) {
+            CompletableFuture<Void> outcome = outlast();
+            if (isStopped()) {
+                outcome.complete(null);
+            }
+        }
+        return succeededAtOnce;
+    }
+
+    private synchronized CompletableFuture<Void> outlast() {
+        CompletableFuture<Void> outcome = over != null ? over : new CompletableFuture<>();
+        over = outcome;
+        return outcome;
     }
 
     /** Runs the stage's continuations, so not under the subscription's lock. */
@@ -157,6 +196,10 @@ public final class Attempt implements TimedAttempt {
             }
         } catch (RuntimeException cannotBeCancelled) {
             // The attempt has failed all the same, and the stage's outcome is ignored.
+        }
+        CompletableFuture<Void> awaitedByRun = over;
+        if (awaitedByRun != null) {
+            awaitedByRun.complete(null);
         }
     }
 }

@@ -3,10 +3,12 @@ package io.domainbus.core.dispatch;
 import static java.util.Objects.requireNonNull;
 
 import io.domainbus.core.support.Handler;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The attempts that have begun and not ended. Guarded by the subscription's lock. */
@@ -15,13 +17,15 @@ final class Attempts {
     private final Lanes lanes;
     private final Retries retries;
     private final Setup setup;
+    private final Run run;
     private final @Nullable Batches batches;
     private final List<Attempt> open = new ArrayList<>();
 
     /** The size of {@code open}, for publishers. A handler's own continuation always sees its attempt. */
     private final AtomicInteger count = new AtomicInteger();
 
-    Attempts(Guard guard, Lanes lanes, Retries retries, Setup setup) {
+    Attempts(Guard guard, Lanes lanes, Retries retries, Setup setup, Run run) {
+        this.run = run;
         this.guard = guard;
         this.lanes = lanes;
         this.retries = retries;
@@ -34,9 +38,14 @@ final class Attempts {
         return open;
     }
 
+    /** Returns those of the lanes, and that of the run if others need to see it. */
+    Stream<Attempt> all() {
+        return Stream.concat(open.stream(), Stream.ofNullable(run.watched()));
+    }
+
     /** From any thread. */
     boolean anyOpen() {
-        return count.getOpaque() > 0;
+        return count.getOpaque() > 0 || run.watched() != null;
     }
 
     /** Begins the next attempt that can be made, for the calling thread to make. */
@@ -68,7 +77,7 @@ final class Attempts {
         }
         attempt.index = -1;
         count.setOpaque(open.size());
-        Throwable failure = attempt.isStopped() ? timeout(error) : error;
+        Throwable failure = outcome(attempt, error);
         if (attempt.batch != null) {
             requireNonNull(batches).ended(attempt.batch, failure);
         } else if (failure == null) {
@@ -76,6 +85,12 @@ final class Attempts {
         } else {
             retries.failed(attempt.lane(), failure);
         }
+    }
+
+    /** Returns what an attempt has failed with, if anything. */
+    @Nullable
+    Throwable outcome(Attempt attempt, @Nullable Throwable error) {
+        return attempt.isStopped() ? timeout(error) : error;
     }
 
     /** Times an attempt out. One that is inside a blocking handler ends only when that returns. */
@@ -86,7 +101,7 @@ final class Attempts {
     }
 
     void close() {
-        open.forEach(this::stop);
+        all().forEach(this::stop);
         open.clear();
         count.setOpaque(0);
     }
@@ -103,8 +118,8 @@ final class Attempts {
     }
 
     private TimeoutException timeout(@Nullable Throwable cause) {
-        TimeoutException error = new TimeoutException("The attempt timed out after "
-                + setup.options().attemptTimeout().orElseThrow().toMillis() + " ms");
+        Duration limit = setup.options().attemptTimeout().orElse(Duration.ZERO); // without one, a close has stopped it
+        TimeoutException error = new TimeoutException("The attempt timed out after " + limit.toMillis() + " ms");
         error.initCause(cause);
         return error;
     }

@@ -77,16 +77,19 @@ final class Batch {
     /** Returns what its events' contexts have in common. A follow-up may be any one's. */
     EventContext context() {
         List<Settlement> causes = new ArrayList<>();
+        boolean sameMdc = true;
         boolean sameScopes = true;
         boolean sameHeaders = true;
         for (Delivery each : deliveries) {
+            sameMdc &= Objects.equals(each.context.mdc(), first.context.mdc());
             sameScopes &= each.context.scopes().equals(first.context.scopes());
             sameHeaders &= each.headers().equals(first.headers());
             if (each.context.cause() != null) {
                 causes.add(each.context.cause());
             }
         }
-        return EventContext.of(
+        return new EventContext(
+                sameMdc ? first.context.mdc() : null,
                 sameScopes ? first.context.scopes() : List.of(),
                 sameHeaders ? first.headers() : butTrace(first),
                 causes.isEmpty() ? null : Settlement.forAll(causes));

@@ -3,6 +3,7 @@ package io.domainbus.core.dispatch;
 import io.domainbus.BufferPolicy;
 import io.domainbus.BufferPolicy.Kind;
 import io.domainbus.core.support.Cell;
+import io.domainbus.core.support.EventContext;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -131,20 +132,20 @@ public final class Buffer {
 
     /** Returns false if the item is dropped instead. */
     @SuppressWarnings("NonAtomicVolatileUpdate") // written only under the admission lock
-    public boolean append(Object item) {
+    public boolean append(Object item, EventContext context) {
         if (kind == Kind.DROPPING && !hasRoom(1)) {
             turnedAway++;
             return false;
         }
-        inbox.append(item);
+        inbox.append(item, context);
         return true;
     }
 
     /** Appends the first items of the array, with or without room. Returns how many were not dropped instead. */
     @SuppressWarnings("NonAtomicVolatileUpdate")
-    public int append(Object[] items, int count) {
+    public int append(Object[] items, int count, EventContext context) {
         int taken = kind == Kind.DROPPING ? (int) Math.min(count, -excess()) : count;
-        inbox.append(items, taken);
+        inbox.append(items, taken, context);
         if (taken < count) {
             turnedAway += count - taken;
         }

@@ -2,6 +2,7 @@ package io.domainbus.core.dispatch;
 
 import io.domainbus.core.support.Spin;
 import io.domainbus.core.support.Stages;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Crew {
     /** After this many attempts, a worker on an event loop or a supplied executor lets other tasks have the thread. */
-    private static final int SHARED_TURN = 64;
+    private static final int SHARED_TURN = 256;
 
     private static final int LINGERS = 4;
 
@@ -58,8 +59,8 @@ final class Crew {
         this.onWorkerEnd = onWorkerEnd;
         onLoop = setup.runsOnLoop();
         concurrency = setup.options().concurrency();
-        attempts = new Attempts(guard, lanes, retries, setup);
         run = new Run(setup, lanes, buffer, invoker, threads, offerRoom);
+        attempts = new Attempts(guard, lanes, retries, setup, run);
         watchdog = new Watchdog(setup, guard, lanes, attempts, run, () -> workers > 0);
     }
 
@@ -123,7 +124,9 @@ final class Crew {
         public void run() {
             for (guard.update(step); !ended; guard.update(step)) {
                 if (inRun) {
-                    handleRun();
+                    if (!handleRun()) {
+                        return; // it ends when the stage does
+                    }
                 } else if (attempt != null) {
                     call(attempt);
                 } else if (!Spin.pause()) {
@@ -134,11 +137,38 @@ final class Crew {
             onWorkerEnd.run();
         }
 
-        private void handleRun() {
+        /** Returns false if an attempt has not ended on return. */
+        private boolean handleRun() {
             Throwable thrown = run.handleEvents(budget);
-            if (thrown != null && !guard.read(guard::isClosed)) {
-                threads.tidy(Thread.currentThread());
-                runFailure = retries.judge(Delivery.eventOf(buffer.inbox.get(buffer.inbox.head())), 1, thrown);
+            threads.tidy(Thread.currentThread());
+            Attempt last = run.watched();
+            CompletableFuture<Void> over = last != null && thrown == null ? last.over : null;
+            if (last == null || over == null) {
+                judge(last != null ? attempts.outcome(last, thrown) : thrown);
+                return true;
+            }
+            Stages.whenDone(over, outcome -> endLate(attempts.outcome(last, outcome)));
+            return false;
+        }
+
+        /** Makes its last step on the thread that has ended the stage. If there is more to do, that starts another worker. */
+        private void endLate(@Nullable Throwable failure) {
+            if (failure == null) {
+                run.succeededLate();
+            }
+            judge(failure);
+            budget = 0;
+            guard.update(step);
+            onWorkerEnd.run();
+        }
+
+        private void judge(@Nullable Throwable failure) {
+            if (failure != null && !guard.read(guard::isClosed)) {
+                if (!onLoop) {
+                    Thread.interrupted();
+                }
+                retries.hearOfFailure();
+                runFailure = retries.judge(Delivery.eventOf(buffer.inbox.get(buffer.inbox.head())), 1, failure);
             }
         }
 
@@ -183,6 +213,7 @@ final class Crew {
         }
 
         private boolean takeWork() {
+
             inRun = run.begin();
             attempt = inRun ? null : attempts.begin(watchdog.startTime());
             return inRun || attempt != null;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.domainbus.DomainEvent;
 import io.domainbus.ProcessedEventStore;
+import io.domainbus.core.support.Mdc;
 import io.domainbus.core.support.Stages;
 import io.domainbus.spi.EventNames;
 import java.util.HashSet;
@@ -41,6 +42,7 @@ record Deduplication(ProcessedEventStore store, Setup setup, Threads threads, In
 
     private CompletionStage<Void> callOnLoop(Attempt attempt) {
         try {
+            new Mdc().set(attempt.context.mdc());
             return requireNonNull(callAndRecord(attempt));
         } catch (Exception error) {
             return CompletableFuture.failedStage(error);

@@ -6,7 +6,6 @@ import io.domainbus.Registration;
 import io.domainbus.core.support.EventContext;
 import io.domainbus.core.support.Settlement;
 import io.domainbus.spi.Envelope;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -80,22 +79,21 @@ public final class Delivery {
     /** The settlement ends when the event and its follow-ups have settled. */
     public static Delivery of(Stored stored, Settlement finished) {
         Envelope envelope = stored.envelope();
-        Delivery delivery =
-                new Delivery(envelope.event(), EventContext.of(List.of(), envelope.headers(), finished), null);
+        Delivery delivery = new Delivery(envelope.event(), EventContext.of(envelope.headers(), finished), null);
         delivery.stored = stored;
         return delivery;
     }
 
     static Delivery redriving(DeadLetter letter, @Nullable Settlement finished) {
-        Delivery delivery = new Delivery(letter.event(), EventContext.of(List.of(), letter.headers(), finished), null);
+        Delivery delivery = new Delivery(letter.event(), EventContext.of(letter.headers(), finished), null);
         delivery.progress = Progress.STARTED;
         delivery.letter = letter;
         return delivery;
     }
 
     /** Returns the delivery of an inbox item. */
-    static Delivery of(Object item) {
-        return item instanceof Delivery delivery ? delivery : new Delivery((DomainEvent) item, EventContext.NONE, null);
+    static Delivery of(Object item, EventContext context) {
+        return item instanceof Delivery delivery ? delivery : new Delivery((DomainEvent) item, context, null);
     }
 
     public static DomainEvent eventOf(Object item) {
@@ -104,11 +102,6 @@ public final class Delivery {
 
     static boolean isPending(Object item) {
         return !(item instanceof Delivery delivery && delivery.progress == Progress.SETTLED);
-    }
-
-    /** Returns whether somebody waits for an inbox item or has taken it back, so that it needs a lane and the lock. */
-    static boolean needsLane(Object item) {
-        return item instanceof Delivery delivery && (delivery.isAwaited() || delivery == WITHDRAWN);
     }
 
     /** Returns how many attempts a letter has had. */

@@ -146,11 +146,11 @@ public final class Dispatcher {
 
     /** Tests the open attempts, under the lock, until one passes. */
     public boolean anyOpenAttempt(Predicate<Attempt> test) {
-        return guard.read(() -> crew.attempts.open().stream().anyMatch(test));
+        return guard.read(() -> crew.attempts.all().anyMatch(test));
     }
 
     public List<Attempt> openAttempts(Predicate<Attempt> test) {
-        return guard.read(() -> crew.attempts.open().stream().filter(test).toList());
+        return guard.read(() -> crew.attempts.all().filter(test).toList());
     }
 
     // For durable sources
@@ -168,7 +168,7 @@ public final class Dispatcher {
     /** Returns whether it could make a further attempt, if it had an event of another aggregate. */
     public boolean isStarved() {
         return guard.read(() -> !lanes.hasWork()
-                && crew.attempts.open().size() < setup.options().concurrency());
+                && crew.attempts.all().count() < setup.options().concurrency());
     }
 
     public int backingOff() {

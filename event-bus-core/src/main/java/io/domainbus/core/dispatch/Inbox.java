@@ -3,13 +3,14 @@ package io.domainbus.core.dispatch;
 import static java.util.Objects.requireNonNull;
 
 import io.domainbus.core.support.Cell;
+import io.domainbus.core.support.EventContext;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A subscription's accepted items in order: a ring that grows as needed, so that the steady state allocates nothing. An
- * item is a bare event, or a {@link Delivery} if something travels with it.
+ * item is a bare event, or a {@link Delivery} if somebody waits for it. A bare event's context stands in a second ring.
  *
  * <p>Positions only rise. Publishers append under the admission lock. The consumer takes items under its guard, except in
  * a {@link Run}, during which nobody else does.
@@ -29,6 +30,9 @@ final class Inbox {
 
     private volatile @Nullable Object[] ring = new Object[SMALLEST];
 
+    /** Null until an item has come with a context. From then on every append writes its slot. */
+    private volatile @Nullable EventContext @Nullable [] contexts;
+
     /** The publishers' copy of {@code cleared + ring.length}. */
     private long writableUntil = SMALLEST;
 
@@ -47,21 +51,34 @@ final class Inbox {
         return head() < tail();
     }
 
-    void append(Object item) {
+    void append(Object item, EventContext context) {
         long position = tail.value;
         @Nullable Object[] slots = position < writableUntil ? ring : makeSpace(position + 1);
         slots[(int) position & (slots.length - 1)] = item;
+        setContext(position, 1, context);
         tail.value = position + 1;
     }
 
-    void append(Object[] items, int count) {
+    void append(Object[] items, int count, EventContext context) {
         long position = tail.value;
         @Nullable Object[] slots = position + count <= writableUntil ? ring : makeSpace(position + count);
         int start = (int) position & (slots.length - 1);
         int beforeWrap = Math.min(count, slots.length - start);
         System.arraycopy(items, 0, slots, start, beforeWrap);
         System.arraycopy(items, beforeWrap, slots, 0, count - beforeWrap);
+        setContext(position, count, context);
         tail.value = position + count;
+    }
+
+    private void setContext(long from, int count, EventContext context) {
+        @Nullable EventContext[] slots = contexts;
+        if (slots == null && !context.isEmpty()) {
+            slots = new EventContext[ring.length];
+            contexts = slots;
+        }
+        for (long position = from; slots != null && position < from + count; position++) {
+            slots[(int) position & (slots.length - 1)] = context;
+        }
     }
 
     private @Nullable Object[] makeSpace(long end) {
@@ -87,12 +104,30 @@ final class Inbox {
 
     /** The consumer may go on reading the old ring, which keeps every item up to the tail that it has seen. */
     private void resize(long first, long end) {
-        @Nullable Object[] old = ring;
-        @Nullable Object[] slots = new Object[Math.max(SMALLEST, Math.toIntExact(Long.highestOneBit(end - first) * 2))];
+        int length = Math.max(SMALLEST, Math.toIntExact(Long.highestOneBit(end - first) * 2));
+        @Nullable EventContext[] oldContexts = contexts;
+        if (oldContexts != null) {
+            contexts = copy(oldContexts, new EventContext[length], first);
+        }
+        ring = copy(ring, new Object[length], first);
+    }
+
+    private <T> @Nullable T[] copy(@Nullable T[] old, @Nullable T[] slots, long first) {
         for (long position = first; position < tail.value; position++) {
             slots[(int) position & (slots.length - 1)] = old[(int) position & (old.length - 1)];
         }
-        ring = slots;
+        return slots;
+    }
+
+    /** Returns the second ring, for {@link #contextAt}. Read the tail first. */
+    @Nullable
+    EventContext @Nullable [] contexts() {
+        return contexts;
+    }
+
+    static EventContext contextAt(@Nullable EventContext @Nullable [] contexts, long position) {
+        EventContext context = contexts == null ? null : contexts[(int) position & (contexts.length - 1)];
+        return context == null ? EventContext.NONE : context;
     }
 
     /** Returns the ring. Read the tail first. */
@@ -137,6 +172,10 @@ final class Inbox {
         @Nullable Object[] slots = ring;
         for (long position = cleared.value; position < end; position++) {
             slots[(int) position & (slots.length - 1)] = null;
+        }
+        @Nullable EventContext[] beside = contexts;
+        for (long position = cleared.value; beside != null && position < end; position++) {
+            beside[(int) position & (beside.length - 1)] = null;
         }
         cleared.value = end;
     }

@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
 
 /**
  * Calls a handler through all that stands around it. From the outside in, that is deduplication, the publisher's context,
@@ -38,6 +39,7 @@ public final class Invoker {
     }
 
     private final Setup setup;
+    private final String name;
     private final Observers observers;
     private final Handler.Call handler;
     private final Handler.Call timedHandler = event -> timed(new Attempt(event, EventContext.NONE));
@@ -45,17 +47,20 @@ public final class Invoker {
     /** Whether nothing stands around the handler but timing. */
     private final boolean plain;
 
+    private final boolean canTimeOut;
     private final Step outermost;
 
     Invoker(Setup setup, Threads threads) {
         this.setup = setup;
+        name = setup.name();
         observers = setup.observers();
         handler = setup.handler().call();
         Optional<ProcessedEventStore> processed = setup.options().processedEvents();
         plain = processed.isEmpty() && setup.interceptors().isEmpty();
 
+        canTimeOut = setup.options().attemptTimeout().isPresent();
         boolean blocks = setup.handler().kind() == Handler.Kind.BLOCKING;
-        Step step = blocks && setup.options().attemptTimeout().isPresent() ? this::callAsTimed : this::callHandler;
+        Step step = blocks && canTimeOut ? this::callAsTimed : this::callHandler;
         for (int i = setup.interceptors().size() - 1; i >= 0; i--) {
             step = intercepted(setup.interceptors().get(i), step);
         }
@@ -76,6 +81,14 @@ public final class Invoker {
     /** Returns the stage to await, or null if the attempt has succeeded. A blocking handler's has ended on return. */
     @Nullable
     CompletionStage<?> invoke(Attempt attempt) throws Exception {
+        if (attempt.context.mdc() != null) {
+            MDC.setContextMap(attempt.context.mdc()); // the thread is tidied after each attempt
+        }
+        return invokeWithMdcInPlace(attempt);
+    }
+
+    @Nullable
+    CompletionStage<?> invokeWithMdcInPlace(Attempt attempt) throws Exception {
         if (attempt.event instanceof UndecodableEvent undecodable) {
             throw new UndecodableEventException(undecodable);
         }
@@ -92,7 +105,7 @@ public final class Invoker {
     }
 
     private Step inContext(Step next) {
-        return attempt -> attempt.context.isEmpty()
+        return attempt -> attempt.context.hasOnlyMdc()
                 ? next.call(attempt)
                 : setup.propagation().within(attempt.context, () -> next.call(attempt));
     }
@@ -133,7 +146,7 @@ public final class Invoker {
         try {
             return callHandler(attempt);
         } finally {
-            TimedAttempt.CURRENT.remove();
+            TimedAttempt.CURRENT.set(null);
         }
     }
 
@@ -158,7 +171,9 @@ public final class Invoker {
     }
 
     private @Nullable CompletionStage<?> timed(Attempt attempt) throws Exception {
-        long start = setup.scheduler().nanoTime();
+        long start = plain && canTimeOut && attempt.thread != null
+                ? attempt.startedAt
+                : setup.scheduler().nanoTime();
         CompletionStage<?> stage = null;
         try {
             stage = handle(attempt);
@@ -173,8 +188,7 @@ public final class Invoker {
     }
 
     private void reportTime(long start) {
-        long nanos = setup.scheduler().nanoTime() - start;
-        observers.tell(observer -> observer.onAttemptTimed(setup.name(), nanos));
+        observers.attemptTimed(name, setup.scheduler().nanoTime() - start);
     }
 
     private record Interception(String subscription, Attempt of, Step next) implements HandlerInterceptor.Invocation {

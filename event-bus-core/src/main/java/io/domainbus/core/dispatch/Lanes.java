@@ -3,6 +3,7 @@ package io.domainbus.core.dispatch;
 import static java.util.Objects.requireNonNull;
 
 import io.domainbus.core.dispatch.Delivery.Progress;
+import io.domainbus.core.support.EventContext;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -177,11 +178,12 @@ final class Lanes {
 
     /** Returns null for an item that was withdrawn in the inbox. */
     private @Nullable Delivery pull() {
+        EventContext context = Inbox.contextAt(buffer.inbox.contexts(), buffer.inbox.head());
         Object item = buffer.inbox.pull();
         if (!Delivery.isPending(item)) {
             return null;
         }
-        Delivery delivery = Delivery.of(item);
+        Delivery delivery = Delivery.of(item, context);
         delivery.place = Places.Place.BUFFER;
         return delivery;
     }
@@ -416,7 +418,8 @@ final class Lanes {
     List<Delivery> close() {
         Stream<Object> inInbox = buffer.inbox.itemsFrom(tally.freeze()).filter(Delivery::isPending);
         List<Delivery> pending = Stream.concat(
-                        all().stream().flatMap(lane -> lane.queue.stream()), inInbox.map(Delivery::of))
+                        all().stream().flatMap(lane -> lane.queue.stream()),
+                        inInbox.map(item -> Delivery.of(item, EventContext.NONE)))
                 .filter(delivery -> delivery.counted)
                 .toList();
         pending.forEach(Delivery::stopRetryTimer);

@@ -29,11 +29,15 @@ final class Retries {
     void failed(Lane lane, Throwable error) {
         Delivery delivery = lane.queue.element();
         int attempts = delivery.attempts;
-        lastFailure = setup.environment().now();
+        hearOfFailure();
         guard.afterwards(() -> {
             Failure failure = judge(delivery.event, attempts, error);
             guard.updateIfOpen(() -> lanes.failed(lane, failure));
         });
+    }
+
+    void hearOfFailure() {
+        lastFailure = setup.environment().now();
     }
 
     /** Outside the lock, since the error, the policy and the observers are all users' code. */

@@ -74,7 +74,8 @@ final class Threads {
             try {
                 shared.workFor(owner, task);
             } finally {
-                reset(thread, ownLoader);
+                MDC.clear();
+                useLoader(thread, ownLoader);
                 if (ownMdc != null) {
                     MDC.setContextMap(ownMdc);
                 }
@@ -84,11 +85,18 @@ final class Threads {
 
     /** Takes from the calling thread what one event's handler may have left on it for the next. */
     void tidy(Thread thread) {
-        reset(thread, loader);
+        tidy(thread, true);
     }
 
-    private static void reset(Thread thread, @Nullable ClassLoader loader) {
-        MDC.clear();
+    /** The MDC may stay if the next event sets it. */
+    void tidy(Thread thread, boolean withMdc) {
+        if (withMdc) {
+            MDC.clear();
+        }
+        useLoader(thread, loader);
+    }
+
+    private static void useLoader(Thread thread, @Nullable ClassLoader loader) {
         if (thread.getContextClassLoader() != loader) {
             thread.setContextClassLoader(loader);
         }

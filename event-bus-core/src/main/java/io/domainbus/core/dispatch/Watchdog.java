@@ -72,9 +72,15 @@ final class Watchdog {
         sampledSince = since(position);
         sampledPosition = position;
         lastTick = scheduler.nanoTime();
-        long next = hasWorkers.getAsBoolean() ? TICK_NANOS : Long.MAX_VALUE;
+        Attempt inRun = run.watched();
+        boolean awaitsStage = inRun != null && inRun.over != null;
+        long next = hasWorkers.getAsBoolean() && !awaitsStage ? TICK_NANOS : Long.MAX_VALUE;
         for (Attempt attempt : List.copyOf(attempts.open())) {
             next = Math.min(next, inspect(attempt));
+        }
+
+        if (inRun != null && timeoutNanos > 0) {
+            next = Math.min(next, inspect(inRun));
         }
         timer = null;
         if (next < Long.MAX_VALUE) {

@@ -47,7 +47,6 @@ public final class Admission implements Buffer.Listener {
     }
 
     /** Accepts one event if nothing is in its way. This is the hot path. */
-    @SuppressWarnings("ReferenceEquality") // every empty context is NONE
     boolean offer(Routes expected, Route route, DomainEvent event, EventContext context) {
         boolean listenedTo = announcer.isListenedTo(); // slower after the writes below
         Buffer[] buffers = route.buffers;
@@ -63,7 +62,7 @@ public final class Admission implements Buffer.Listener {
                 }
             }
             for (int i = 0; i < buffers.length; i++) {
-                if (!buffers[i].append(context == EventContext.NONE ? event : new Delivery(event, context, null))) {
+                if (!buffers[i].append(event, context)) {
                     droppedBy = droppedBy != null ? droppedBy : new ArrayList<>(1);
                     droppedBy.add(route.queued[i]);
                 }
@@ -117,7 +116,7 @@ public final class Admission implements Buffer.Listener {
     /** Appends stored events to a dropping or sliding buffer, whose policy holds for them too. */
     public void append(Dispatcher target, List<Delivery> stored) {
         Part part = new Part(target, stored.toArray(), stored.size());
-        locked(part::append);
+        locked(() -> part.append(EventContext.NONE));
         announcer.appended(part, 1);
     }
 

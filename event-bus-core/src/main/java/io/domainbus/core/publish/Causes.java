@@ -36,7 +36,9 @@ final class Causes {
             return context;
         }
         List<Attempt> attempts = attemptsBehind(event);
-        return attempts.isEmpty() ? context : EventContext.of(context.scopes(), context.headers(), standIn(attempts));
+        return attempts.isEmpty()
+                ? context
+                : new EventContext(context.mdc(), context.scopes(), context.headers(), standIn(attempts));
     }
 
     EventContext capture(DomainEvent[] events) {

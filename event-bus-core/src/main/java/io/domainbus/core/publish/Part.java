@@ -9,7 +9,7 @@ import io.domainbus.core.support.Settlement;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The part of a call that goes to one subscription: bare events, or deliveries if something must travel with them. */
+/** The part of a call that goes to one subscription: bare events, or deliveries if somebody waits for them. */
 final class Part {
     final Dispatcher target;
     final Buffer buffer;
@@ -55,9 +55,9 @@ final class Part {
         return null;
     }
 
-    void append() {
+    void append(EventContext context) {
         position = buffer.tail();
-        appended = buffer.append(items, size);
+        appended = buffer.append(items, size, context);
     }
 
     void reportDropped() {

@@ -98,7 +98,7 @@ final class Publication {
         } else {
             split(routes);
         }
-        if (!context.isEmpty() || settlement != null) {
+        if (context.cause() != null || settlement != null) {
             parts.forEach(part -> part.wrap(context, settlement));
         }
     }
@@ -142,7 +142,7 @@ final class Publication {
             if (context.cause() != null) {
                 context.cause().expect(part.size);
             }
-            part.append();
+            part.append(context);
         }
     }
 

@@ -65,6 +65,17 @@ public final class Observers {
         }
     }
 
+    /** Apart from {@link #tell} for the same reason. */
+    public void attemptTimed(String subscription, long nanos) {
+        for (BusObserver observer : observers) {
+            try {
+                observer.onAttemptTimed(subscription, nanos);
+            } catch (Throwable failure) {
+                ignore(observer, failure);
+            }
+        }
+    }
+
     private void ignore(BusObserver observer, Throwable failure) {
         log.error(() -> "ignored a failure of observer " + observer.getClass().getName(), failure);
     }

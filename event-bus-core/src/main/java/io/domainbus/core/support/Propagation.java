@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.MDC;
 
 /** Captures a publisher's context, and restores it around a handler. */
 public final class Propagation {
@@ -19,6 +18,9 @@ public final class Propagation {
 
     @SuppressWarnings("ThreadLocalUsage") // a handler of one bus is an outsider to another
     private final ThreadLocal<@Nullable Settlement> causes = new ThreadLocal<>();
+
+    /** Each thread's latest context, if that had nothing but its MDC. */
+    private static final ThreadLocal<EventContext> latest = ThreadLocal.withInitial(() -> EventContext.NONE);
 
     public Propagation(List<ContextPropagator> contexts, List<HeaderPropagator> headers, boolean tracksCauses) {
         this.contexts = contexts.toArray(ContextPropagator[]::new);
@@ -31,23 +33,25 @@ public final class Propagation {
         return tracksCauses;
     }
 
+    @SuppressWarnings("ReferenceEquality") // a snapshot is the same object while it is unchanged
     public EventContext capture() {
-        Map<String, String> mdc = MDC.getCopyOfContextMap();
-        boolean hasMdc = mdc != null && !mdc.isEmpty();
+        Map<String, String> mdc = Mdc.snapshot();
         Settlement cause = tracksCauses ? causes.get() : null;
-        return hasMdc || cause != null || contexts.length > 0 || !headers.isEmpty()
-                ? EventContext.of(captureScopes(hasMdc ? mdc : null), HeaderCapture.of(headers), cause)
-                : EventContext.NONE;
+        if (cause != null || contexts.length > 0 || !headers.isEmpty()) {
+            return new EventContext(mdc, captureScopes(), HeaderCapture.of(headers), cause);
+        } else if (mdc == null) {
+            return EventContext.NONE;
+        }
+        EventContext context = latest.get();
+        if (context.mdc() != mdc) {
+            context = new EventContext(mdc, List.of(), Map.of(), null);
+            latest.set(context);
+        }
+        return context;
     }
 
-    private List<Captured> captureScopes(@Nullable Map<String, String> mdc) {
-        List<Captured> scopes = new ArrayList<>(contexts.length + 1);
-        if (mdc != null) {
-            scopes.add(() -> {
-                MDC.setContextMap(mdc);
-                return () -> {}; // the thread is tidied after each attempt
-            });
-        }
+    private List<Captured> captureScopes() {
+        List<Captured> scopes = new ArrayList<>(contexts.length);
         for (ContextPropagator propagator : contexts) {
             Captured scope = propagator.capture();
             if (scope != null) {
@@ -57,7 +61,7 @@ public final class Propagation {
         return scopes;
     }
 
-    /** Makes the call with the context in place. */
+    /** Makes the call with the context in place, except for the MDC. */
     public <T extends @Nullable Object> T within(EventContext context, Callable<T> call) throws Exception {
         if (context.cause() == null) {
             return within(context, 0, call);

@@ -3,6 +3,7 @@ package io.domainbus.core.dispatch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.core.Race;
+import io.domainbus.core.support.EventContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -18,13 +19,13 @@ class InboxRaceTest {
     void theInboxKeepsItsItemsWhileItWrapsOrGrows() throws Exception {
         Race.check(() -> {
             Inbox inbox = new Inbox();
-            inbox.append(numbers(0, SMALLEST_RING - 1), SMALLEST_RING - 1);
+            inbox.append(numbers(0, SMALLEST_RING - 1), SMALLEST_RING - 1, EventContext.NONE);
             Reader reader = new Reader(inbox);
             Object[] batch = numbers(SMALLEST_RING, SMALLEST_RING + 2);
             Runnable writer = () -> {
-                inbox.append(SMALLEST_RING - 1);
-                inbox.append(batch, batch.length);
-                inbox.append(SMALLEST_RING + 2);
+                inbox.append(SMALLEST_RING - 1, EventContext.NONE);
+                inbox.append(batch, batch.length, EventContext.NONE);
+                inbox.append(SMALLEST_RING + 2, EventContext.NONE);
             };
             return new Race(List.of(writer, reader::read), () -> reader.expectUpTo(SMALLEST_RING + 3));
         });
@@ -37,7 +38,7 @@ class InboxRaceTest {
         Race.check(() -> {
             Object lock = new Object();
             Inbox inbox = new Inbox();
-            inbox.append(items, burst);
+            inbox.append(items, burst, EventContext.NONE);
             inbox.clearUpTo(burst);
             Reader reader = new Reader(inbox, burst);
             Runnable consumer = () -> {
@@ -47,7 +48,7 @@ class InboxRaceTest {
                 reader.read();
             };
             return new Race(
-                    List.of(consumer, () -> locked(lock, () -> inbox.append(burst))),
+                    List.of(consumer, () -> locked(lock, () -> inbox.append(burst, EventContext.NONE))),
                     () -> reader.expectUpTo(burst + 1));
         });
     }

@@ -2,6 +2,7 @@ package io.domainbus.core.dispatch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.domainbus.core.support.EventContext;
 import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -16,7 +17,7 @@ final class InboxTest {
         Random random = new Random(1);
         for (int step = 0; step < 5_000; step++) {
             switch (random.nextInt(4)) {
-                case 0 -> inbox.append(inbox.tail());
+                case 0 -> inbox.append(inbox.tail(), EventContext.NONE);
                 case 1 -> append(random.nextInt(24));
                 default -> take(Math.min(inbox.tail() - head, random.nextInt(14)));
             }
@@ -66,7 +67,7 @@ final class InboxTest {
 
     private void append(int count) {
         long tail = inbox.tail();
-        inbox.append(LongStream.range(tail, tail + count).boxed().toArray(), count);
+        inbox.append(LongStream.range(tail, tail + count).boxed().toArray(), count, EventContext.NONE);
     }
 
     private void take(long count) {
