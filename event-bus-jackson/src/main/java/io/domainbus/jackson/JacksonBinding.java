@@ -106,6 +106,11 @@ final class JacksonBinding implements Binding {
     }
 
     @Override
+    public void remove(Object tree, String field) {
+        ((ObjectNode) tree).remove(field);
+    }
+
+    @Override
     public boolean isTree(Object value) {
         return value instanceof JsonNode;
     }

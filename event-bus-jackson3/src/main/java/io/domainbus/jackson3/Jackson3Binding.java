@@ -100,6 +100,11 @@ final class Jackson3Binding implements Binding {
     }
 
     @Override
+    public void remove(Object tree, String field) {
+        ((ObjectNode) tree).remove(field);
+    }
+
+    @Override
     public boolean isTree(Object value) {
         return value instanceof JsonNode;
     }

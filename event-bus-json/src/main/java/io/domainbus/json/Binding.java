@@ -42,6 +42,9 @@ public interface Binding {
     /** Lets the change edit the data as Jackson's {@code ObjectNode}. */
     byte[] rewrite(byte[] data, Consumer<Object> change) throws IOException;
 
+    /** Takes a field out of an {@code ObjectNode}. */
+    void remove(Object tree, String field);
+
     /** Returns whether the value is one of Jackson's {@code JsonNode}s. */
     boolean isTree(Object value);
 

@@ -93,8 +93,11 @@ public final class JsonEventCodec implements EventCodec {
                     encoded, unknown(encoded.name()) + ". Register its type, or list the name in a type's 'formerly'.");
         }
         try {
+            if (encoded.data().length == 0) {
+                return withoutData(encoded, type);
+            }
             EncodedEvent current = upcast(encoded, type);
-            StoredType.Read read = storedType(type).read(new Data(current), "give the event an upcaster");
+            StoredType.Read read = readAroundMetadata(current, type);
             DomainEvent event = (DomainEvent) read.value();
             if (!read.whole()) {
                 origins.put(event, current);
@@ -118,6 +121,42 @@ public final class JsonEventCodec implements EventCodec {
     @Override
     public String contentType() {
         return "application/json";
+    }
+
+    /** Another producer may send an event with no data at all, which suits only a class that would not be left with zeroes. */
+    private DomainEvent withoutData(EncodedEvent encoded, Class<?> type) {
+        EncodedEvent empty = upcast(new EncodedEvent(encoded.metadata(), encoded.name(), "{}".getBytes(UTF_8)), type);
+        DomainEvent event = (DomainEvent) read(empty, type).value();
+        if (Arrays.equals(empty.data(), "{}".getBytes(UTF_8))
+                && !Arrays.equals(empty.data(), storedType(type).write(writer -> bytes(writer, event)))) {
+            throw new Refusal("it has no data, and " + type.getSimpleName() + " has fields");
+        }
+        return event;
+    }
+
+    /** Another producer's data may have a field named {@code metadata}, which is then unknown like any other. */
+    private StoredType.Read readAroundMetadata(EncodedEvent encoded, Class<?> type) {
+        try {
+            return read(encoded, type);
+        } catch (Refusal refusal) {
+            if (!new String(encoded.data(), UTF_8).contains('"' + Binding.METADATA + '"')) {
+                throw refusal;
+            }
+            byte[] rest;
+            try {
+                rest = binding.rewrite(encoded.data(), tree -> binding.remove(tree, Binding.METADATA));
+            } catch (IOException | RuntimeException noObject) {
+                throw refusal;
+            }
+            return new StoredType.Read(
+                    read(new EncodedEvent(encoded.metadata(), encoded.name(), rest), type)
+                            .value(),
+                    false);
+        }
+    }
+
+    private StoredType.Read read(EncodedEvent encoded, Class<?> type) {
+        return storedType(type).read(new Data(encoded), "give the event an upcaster");
     }
 
     private StoredType storedType(Class<?> type) {

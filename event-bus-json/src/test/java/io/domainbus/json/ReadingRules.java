@@ -495,4 +495,33 @@ abstract class ReadingRules extends Scenario {
                         UndecodableEvent.class,
                         event -> assertThat(event.reason()).contains(words));
     }
+
+    @EventName("pinged")
+    record Pinged(EventMetadata metadata) implements DomainEvent {}
+
+    @EventName("charged")
+    record Charged(EventMetadata metadata, BigDecimal amount) implements DomainEvent {}
+
+    @Test
+    void anEventWithNoDataAtAllSuitsOnlyAClassWithNoFields() {
+        EventCodec codec = codecs.of(Pinged.class, Charged.class);
+
+        assertThat(codec.decode(stored("pinged", ""))).isEqualTo(new Pinged(metadata));
+        assertThat(((UndecodableEvent) codec.decode(stored("charged", ""))).reason())
+                .isEqualTo("it has no data, and Charged has fields");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"{\"order\":\"7\"}", "null", "7"})
+    void aFieldNamedMetadataInTheDataIsUnknownLikeAnyOther(String value) {
+        EventCodec codec = codecs.of(Charged.class);
+        var stored = stored("charged", "{\"amount\":19.90,\"metadata\":" + value + "}");
+
+        DomainEvent event = codec.decode(stored);
+
+        assertThat(event).isEqualTo(new Charged(metadata, new BigDecimal("19.90")));
+        assertThat(codec.encode(event)).isEqualTo(stored);
+    }
 }
