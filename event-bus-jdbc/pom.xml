@@ -82,6 +82,27 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <!-- The test jar holds the contract suite for durable subscriptions, for other sources to run. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*.class</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <!-- Runs the same tests a second time, on the server that the variable names. -->
     <profile>

@@ -28,6 +28,18 @@
 
     <dependency>
       <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-api</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-jdbc</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
       <artifactId>event-bus-vertx</artifactId>
       <scope>test</scope>
     </dependency>
@@ -60,6 +72,12 @@
     <dependency>
       <groupId>io.cloudevents</groupId>
       <artifactId>cloudevents-kafka</artifactId>
+      <version>4.0.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.cloudevents</groupId>
+      <artifactId>cloudevents-json-jackson</artifactId>
       <version>4.0.1</version>
       <scope>test</scope>
     </dependency>

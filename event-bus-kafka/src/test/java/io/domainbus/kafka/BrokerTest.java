@@ -14,9 +14,11 @@ import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventCodec;
 import io.domainbus.EventHandler;
+import io.domainbus.HeaderPropagator;
 import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
 import io.domainbus.localkafka.LocalKafka;
+import io.domainbus.spi.Envelope;
 import io.domainbus.vertx.VertxEventBus;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -190,9 +192,26 @@ abstract class BrokerTest {
     }
 
     List<DomainEvent> stored() {
-        return records().stream()
-                .map(record -> format.read(topic, record).event())
-                .toList();
+        return envelopes().stream().map(Envelope::event).toList();
+    }
+
+    List<Envelope> envelopes() {
+        return records().stream().map(record -> format.read(topic, record)).toList();
+    }
+
+    /** Returns a propagator that gives every event these headers. */
+    static HeaderPropagator capturing(Map<String, String> captured) {
+        return new HeaderPropagator() {
+            @Override
+            public void capture(Map<String, String> headers) {
+                headers.putAll(captured);
+            }
+
+            @Override
+            public AutoCloseable restore(Map<String, String> headers) {
+                return () -> {};
+            }
+        };
     }
 
     static int partitionOf(String aggregateId, int partitions) {

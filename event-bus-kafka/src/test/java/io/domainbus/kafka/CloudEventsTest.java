@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cloudevents.CloudEvent;
 import io.cloudevents.core.builder.CloudEventBuilder;
+import io.cloudevents.jackson.JsonFormat;
 import io.cloudevents.kafka.KafkaMessageFactory;
 import io.domainbus.DeadLetter;
 import io.domainbus.DomainEvent;
@@ -18,17 +19,22 @@ import io.domainbus.jackson.JacksonEventCodec;
 import java.net.URI;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class CloudEventsTest extends BrokerTest {
     private static final String NOTE = "{\"note\":\"hello\"}";
+    private static final String TRACE = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
     private static final EventMetadata FULL = new EventMetadata(
             UUID.randomUUID(),
             "bücher/7\n📚",
@@ -42,6 +48,9 @@ class CloudEventsTest extends BrokerTest {
 
     @EventName("test.newer")
     record Newer(EventMetadata metadata, String note) implements DomainEvent {}
+
+    @EventName("test.ping")
+    record Ping(EventMetadata metadata) implements DomainEvent {}
 
     @BeforeEach
     void onePartition() throws Exception {
@@ -151,6 +160,99 @@ class CloudEventsTest extends BrokerTest {
         assertThat(bus.deadLetters().size()).isEqualTo(3);
     }
 
+    @Test
+    void weReadWhatTheCloudEventsSdkWritesInStructuredMode() throws Exception {
+        CloudEventBuilder event =
+                full().withExtension("tenant", "a \"b\" \\ {c}:,").withExtension("attempt", 3);
+        ProducerRecord<String, byte[]> withHeaders = structured(event);
+        bySdk(null, event).headers().forEach(header -> {
+            if (header.key().startsWith("ce_")) {
+                withHeaders.headers().add(header);
+            }
+        });
+        send(List.of(
+                structured(event),
+                withHeaders,
+                structured(event.newBuilder().withData("application/octet-stream", bytes(NOTE))),
+                structured(event.newBuilder().withData("text/plain", bytes(NOTE)))));
+
+        assertThat(envelopes()).hasSize(4).allSatisfy(read -> {
+            assertThat(read.event()).isEqualTo(new Step(FULL, "hello"));
+            assertThat(read.headers()).isEqualTo(Map.of("tenant", "a \"b\" \\ {c}:,", "attempt", "3"));
+        });
+    }
+
+    @Test
+    void aStructuredEventThatCannotBeReadIsKeptWholeWithTheReason() throws Exception {
+        String json = "Application/CloudEvents+JSON; charset=UTF-8";
+        String noId = "{\"type\":\"test.step\",\"data\":" + NOTE + "}";
+        send(List.of(
+                record(topic, "cut", "{\"id\":\"1\",", "content-type", json, "ce_id", "1", "ce_type", "test.step"),
+                record(topic, "avro", NOTE, "content-type", "application/cloudevents+avro"),
+                record(topic, "id", noId, "content-type", json)));
+
+        List<DeadLetter> letters =
+                consume(builder(), Step.CODEC, 3).deadLetters().list("all", 100);
+
+        assertThat(handled).isEmpty();
+        assertKept(letters, "cut", "{\"id\":\"1\",", "is a structured CloudEvent that cannot be read");
+        assertKept(letters, "avro", NOTE, "its format is application/cloudevents+avro");
+        assertKept(letters, "id", noId, "lacks the attribute id");
+    }
+
+    @Test
+    void anEventWithoutDataIsDeliveredIfItsClassHasNoFields() throws Exception {
+        CloudEventBuilder bare = CloudEventBuilder.v1().withId("1").withSource(URI.create("/"));
+        send(List.of(
+                bySdk("binary", bare.newBuilder().withType("test.ping")),
+                structured(bare.newBuilder().withId("2").withType("test.ping")),
+                bySdk("fields", bare.newBuilder().withId("3").withType("test.step"))));
+
+        EventBus bus = consume(builder(), JacksonEventCodec.of(Step.class, Ping.class), 3);
+
+        assertThat(handled).hasSize(2).hasOnlyElementsOfType(Ping.class);
+        assertKept(bus.deadLetters().list("all", 100), "fields", "", "it has no data, and Step has fields");
+    }
+
+    @Test
+    void eachKeyIsAnAggregateOfItsOwnAlsoIfItIsNoText() throws Exception {
+        byte[][] keys = {{0, (byte) 200}, {0, (byte) 201}, {' '}, {'\t'}, bytes("\ufffd"), {0, (byte) 200}};
+        send(
+                Stream.of(keys)
+                        .map(key -> KafkaMessageFactory.createWriter(topic, key)
+                                .writeBinary(bare("1", "/").build()))
+                        .toList(),
+                new ByteArraySerializer());
+
+        assertThat(stored())
+                .map(DomainEvent::aggregateId)
+                .containsExactly("0x00c8", "0x00c9", "0x20", "0x09", "\ufffd", "0x00c8");
+    }
+
+    @Test
+    void anyHeaderComesBackExactlyAndThoseThatCloudEventsAllowsArePlainExtensions() {
+        Map<String, String> plain = Map.of("traceparent", TRACE, "tenant", "Zoë & Co = 1", "empty", "");
+        Map<String, String> headers = new HashMap<>(plain);
+        headers.putAll(Map.of("Tenant", "upper", "x-request-id", "a=b&c%41", "📚 $1", "\\", "lines", "a\nb\0"));
+        headers.putAll(Map.of("id", "mine", "causationid", "no cause", "domainbusheaders", "a=b", "half", "\ud83d"));
+        Step event = Step.of("a", 1);
+
+        closing(builder().headers(capturing(headers)).build()).publisher().publish(event);
+
+        assertThat(envelopes().get(0).headers()).isEqualTo(headers);
+        assertThat(stored()).containsExactly(event);
+        CloudEvent bySdk = KafkaMessageFactory.createReader(records().get(0)).toEvent();
+        plain.forEach((name, value) -> assertThat(bySdk.getExtension(name)).isEqualTo(value));
+        assertThat(bySdk.getId()).isEqualTo(event.eventId().toString());
+    }
+
+    @Test
+    void anotherProducersExtensionsAreHeaders() throws Exception {
+        send(List.of(bySdk("a", full().withExtension("traceparent", TRACE))));
+
+        assertThat(envelopes().get(0).headers()).isEqualTo(Map.of("traceparent", TRACE));
+    }
+
     /** Makes a record with these header names and values. */
     static ProducerRecord<String, byte[]> record(String topic, String key, String value, String... headers) {
         ProducerRecord<String, byte[]> record = new ProducerRecord<>(topic, key, bytes(value));
@@ -179,6 +281,11 @@ class CloudEventsTest extends BrokerTest {
 
     private ProducerRecord<String, byte[]> bySdk(String key, CloudEventBuilder event) {
         return KafkaMessageFactory.<String>createWriter(topic, key).writeBinary(event.build());
+    }
+
+    private ProducerRecord<String, byte[]> structured(CloudEventBuilder event) {
+        return KafkaMessageFactory.<String>createWriter(topic, FULL.aggregateId())
+                .writeStructured(event.build(), new JsonFormat());
     }
 
     private static CloudEventBuilder bare(String id, String source) {

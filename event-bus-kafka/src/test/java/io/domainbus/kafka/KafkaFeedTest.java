@@ -11,6 +11,8 @@ import io.domainbus.EventCodec;
 import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
 import io.domainbus.jackson.JacksonEventCodec;
+import io.domainbus.jdbc.JdbcStores;
+import io.domainbus.spi.Envelope;
 import io.domainbus.vertx.VertxEventBus;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -264,6 +267,82 @@ class KafkaFeedTest extends BrokerTest {
         eventually(() -> assertThat(Thread.getAllStackTraces().keySet())
                 .noneMatch(thread -> thread.getName().contains(group)));
         assertThat(describeGroup().members()).isEmpty();
+    }
+
+    @Test
+    void aHandlerThatClosesItsFeedDoesNotWaitForItself() throws Exception {
+        createTopic(1);
+        CompletableFuture<KafkaFeed> own = new CompletableFuture<>();
+        own.complete(feed(builder().handoverGrace(Duration.ofHours(1)), bus(event -> {
+            own.get().close();
+            handled.add(event);
+        })));
+
+        append(List.of(Step.of("a", 1), Step.of("a", 2)));
+
+        eventually(() -> assertThat(handled).hasSize(1));
+        own.get().close();
+        assertThat(committed()).isOne();
+        assertThat(handled).hasSize(1);
+    }
+
+    @Test
+    void aContinuationOfTheFeedsCloseMayCloseTheBus() throws Exception {
+        createTopic(1);
+        EventBus bus = bus(handled::add);
+
+        assertThat(feed(bus).closeAsync().thenRun(bus::close)).succeedsWithin(PATIENCE);
+    }
+
+    @Test
+    void oneHotAggregateIsReadInOrder() throws Exception {
+        createTopic(2);
+        List<Step> events = Step.rounds(1, 1, 20_000);
+        append(events);
+
+        feed(bus(handled::add));
+
+        eventually(() -> assertThat(committed()).isEqualTo(20_000));
+        assertSameOrderPerAggregate(handled, events);
+    }
+
+    @Test
+    void anOffsetThatStandsStillIsReportedWithTheReason() throws Exception {
+        createTopic(1);
+        append(List.of(Step.of("a", 1), Step.of("stuck", 1)));
+        Queue<String> log = feedLog();
+
+        feed(builder().times(PATIENCE, Duration.ofMillis(1)), busWithStuckAggregate());
+
+        eventually(() -> assertThat(log)
+                .anyMatch(line -> line.matches(".*'all'.* has not got past offset 1 of partition 0 .*'stuck'.*")));
+    }
+
+    @Test
+    void oneProcessRelaysOneLogToKafkaAndToItsOwnBus() throws Exception {
+        JdbcStores stores = JdbcStores.builder(closing(new Database(folder)).pool)
+                .codec(Step.CODEC)
+                .headers(capturing(Map.of("tenant", "stored")))
+                .build();
+        EventBus bus = closing(
+                VertxEventBus.builder().deadLetters(stores.deadLetters()).build());
+        bus.subscribe(Step.class, named("local"), handled::add);
+        KafkaEvents kafka = closing(builder()
+                .codec(JacksonEventCodec.of())
+                .headers(capturing(Map.of("tenant", "the relay's")))
+                .build());
+        closing(stores.outbox().relayTo(bus));
+        closing(stores.outbox().relayTo("kafka", kafka.publisher()));
+        List<Step> events = Step.rounds(5, 1, 10);
+
+        stores.useTransaction(tx -> tx.publishAll(events));
+
+        eventually(() -> assertThat(handled).as("while the topic is missing").hasSize(50));
+        createTopic(2);
+        eventually(() -> assertThat(stores.outbox().size()).isZero());
+        assertSameOrderPerAggregate(handled, events);
+        assertSameOrderPerAggregate(stored(), events);
+        assertThat(envelopes()).map(Envelope::headers).containsOnly(Map.of("tenant", "stored"));
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -69,13 +70,15 @@ class RebalanceTest extends BrokerTest {
         createTopic(1);
         List<Step> events = Step.rounds(7, 1, 300);
         append(events);
+        CompletableFuture<Void> running = new CompletableFuture<>();
         KafkaFeed old = feed(builder().maxInFlight(20).handoverGrace(PATIENCE), bus(event -> {
-            if (first.size() == 500) {
+            if (first.size() == 550) {
+                running.complete(null);
                 gate.await();
             }
             first.add(event);
         }));
-        eventually(() -> assertThat(first).hasSize(500));
+        running.join();
 
         var left = old.closeAsync();
         eventually(() -> assertThat(old.stats().pending()).isOne());
@@ -84,7 +87,7 @@ class RebalanceTest extends BrokerTest {
         feed(bus(first::add));
 
         eventually(() -> assertThat(committed()).isEqualTo(2100));
-        assertThat(old.stats().settled()).isLessThan(600);
+        assertThat(old.stats().settled()).isEqualTo(551);
         assertSameOrderPerAggregate(first, events);
     }
 
@@ -98,7 +101,7 @@ class RebalanceTest extends BrokerTest {
             gate.await();
         });
         KafkaFeed old = feed(blocked);
-        eventually(() -> assertThat(subscription(blocked).stats().accepted()).isEqualTo(20));
+        eventually(() -> assertThat(old.stats().pending()).isEqualTo(20));
         eventually(() -> assertThat(first).hasSize(1));
 
         KafkaFeed young = feed(bus(second::add));
@@ -125,8 +128,8 @@ class RebalanceTest extends BrokerTest {
             gate.await();
         });
         Queue<String> log = feedLog();
-        feed(blocked);
-        eventually(() -> assertThat(subscription(blocked).stats().pending()).isEqualTo(15));
+        KafkaFeed feed = feed(blocked);
+        eventually(() -> assertThat(feed.stats().pending()).isEqualTo(15));
         eventually(() -> assertThat(first).hasSize(1));
 
         broker.admin()
