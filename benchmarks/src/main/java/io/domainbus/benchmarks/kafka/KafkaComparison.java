@@ -17,6 +17,7 @@ public final class KafkaComparison extends Comparison {
     private static final String SERVERS = "--servers";
     private static final Topic MANY = new Topic("many", 150_000, 10_000);
     private static final Topic FEW = new Topic("few", 150_000, 10);
+    private static final Topic ONE = new Topic("one", 150_000, 1);
     private static final Topic LONG = new Topic("long", 40_000, 1_000);
     /** The plain loop would take most of a minute over the long one, at the same rate. */
     private static final Topic SHORT = new Topic("short", 500, 500);
@@ -32,6 +33,7 @@ public final class KafkaComparison extends Comparison {
         return List.of(
                 reading("read", "Trivial handler, 10,000 aggregates", MANY),
                 reading("read-few", "Trivial handler, 10 aggregates", FEW),
+                reading("read-one", "Trivial handler, one aggregate", ONE),
                 Workload.of(
                                 "read-blocking",
                                 "Handler blocks 1 ms, concurrency 64",
@@ -45,7 +47,7 @@ public final class KafkaComparison extends Comparison {
     @Override
     protected Fixture startFixture() throws Exception {
         LocalKafka broker = LocalKafka.start(Map.of());
-        for (Topic topic : List.of(MANY, FEW, LONG, SHORT)) {
+        for (Topic topic : List.of(MANY, FEW, ONE, LONG, SHORT)) {
             topic.fill(broker);
         }
         return new Fixture(List.of(SERVERS, broker.servers()), broker);
