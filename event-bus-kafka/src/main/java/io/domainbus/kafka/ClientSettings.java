@@ -6,10 +6,10 @@ import io.domainbus.support.Checks;
 import io.domainbus.support.Text;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 
@@ -90,7 +90,7 @@ final class ClientSettings {
         all.put("isolation.level", "read_committed");
         // Under the newer protocol these are the broker's to set.
         if (plain(all.computeIfAbsent("group.protocol", name -> "classic")).equals("classic")) {
-            all.putIfAbsent("partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
+            all.putIfAbsent("partition.assignment.strategy", List.of(Versions.Assignor.class));
             all.putIfAbsent("session.timeout.ms", SESSION_MILLIS);
             all.putIfAbsent("heartbeat.interval.ms", 1_000);
         }

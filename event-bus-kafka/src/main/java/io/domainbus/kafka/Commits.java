@@ -26,6 +26,7 @@ final class Commits {
     private int metadataLimit = Bookmark.LIMIT;
     private boolean underWay;
     private boolean failing;
+    private boolean lapsed;
     private volatile long confirmed = System.nanoTime();
 
     Commits(Consumer<?, ?> consumer, Duration session, FeedLog log) {
@@ -49,6 +50,10 @@ final class Commits {
     void start(Collection<Partition> partitions) {
         Map<TopicPartition, OffsetAndMetadata> offsets = underWay ? Map.of() : offsets(partitions, metadataLimit);
         long sent = System.nanoTime();
+        if (!lapsed && !isMember() && !partitions.isEmpty()) {
+            log.warn("starts no further event until its group confirms that it still has its partitions");
+        }
+        lapsed = !isMember();
         if (offsets.isEmpty() || (offsets.equals(committed) && sent - confirmed < sessionNanos / 4)) {
             return;
         }

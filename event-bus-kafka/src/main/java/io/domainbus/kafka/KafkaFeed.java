@@ -24,7 +24,8 @@ public final class KafkaFeed implements AutoCloseable {
     private final CompletableFuture<Void> ended;
 
     KafkaFeed(Topic topic, String group, EventBus bus, FeedSettings settings, Instant processStart) {
-        topic.newConsumer(group).close(); // so that bad settings are the caller's to hear of
+        // Bad settings are the caller's to hear of.
+        topic.newConsumer(group, Versions.Declaration.NONE).close();
         grace = settings.grace();
         pollers = new Pollers(topic, new Groups(group), settings, processStart);
         feed = Feed.into(bus, pollers);

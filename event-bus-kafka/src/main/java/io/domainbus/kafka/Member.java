@@ -44,7 +44,8 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     Member(Seat seat, Map<TopicPartition, OffsetAndMetadata> starts) {
         this.seat = seat;
         this.starts = starts;
-        consumer = seat.topic.newConsumer(seat.isShared() ? seat.group : null);
+        consumer = seat.topic.newConsumer(
+                seat.isShared() ? seat.group : null, seat.topic.format().declarationOf(seat.recipient));
         commits = new Commits(consumer, seat.topic.settings().session(), seat.log);
         silence = new Silence(consumer, seat.log);
     }

@@ -7,6 +7,7 @@ import io.domainbus.spi.Track;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * that came, since the track may have room for only a part. A position is an offset. For the polling thread.
  */
 final class Partition {
+    private static final Duration LOOK_AHEAD = Duration.ofMillis(500);
+
     final TopicPartition id;
     final Track track;
 
@@ -35,6 +38,7 @@ final class Partition {
 
     private long missedUpTo = -1;
     private long hurryUntil = System.nanoTime();
+    private long lastLookAhead = System.nanoTime();
     private long lastSettled;
     private long stillSince = System.nanoTime();
     private long nextStallWarning;
@@ -68,7 +72,7 @@ final class Partition {
             }
         }
         full = after == Track.NOTHING;
-        if (full || page.covers(after)) {
+        if (full || page.covers(after) || isFutileToGoAhead(after)) {
             consumer.pause(List.of(id));
         } else {
             if (after != fetched) {
@@ -144,6 +148,21 @@ final class Partition {
                     .formatted(
                             settled + 1, id.partition(), Duration.ofNanos(still).toSeconds(), track.explain()));
         }
+    }
+
+    /**
+     * While it reads again for an aggregate that fell behind, the track asks in between for new records. If there are none, going
+     * there would only drop what has been fetched, and wait for the broker. So it looks just now and then.
+     */
+    private boolean isFutileToGoAhead(long after) {
+        if (after <= fetched || !isInAHurry()) {
+            return false;
+        } else if (System.nanoTime() - lastLookAhead < LOOK_AHEAD.toNanos()) {
+            OptionalLong lag = consumer.currentLag(id);
+            return lag.isPresent() && fetched + lag.getAsLong() <= after;
+        }
+        lastLookAhead = System.nanoTime();
+        return false;
     }
 
     private void count(@Nullable Envelope envelope) {

@@ -89,7 +89,7 @@ final class Poller implements Runnable {
     }
 
     private void backOff(Throwable failure) {
-        long delay = 50 * PAUSE;
+        long delay = PAUSE;
         try {
             boolean unused = Thread.interrupted();
             delay = Backoff.after(failures).toNanos();

@@ -89,6 +89,10 @@ final class RecordFormat {
         return type != null ? recipient.takes(type) : recipient.takes(envelope);
     }
 
+    Versions.Declaration declarationOf(Recipient recipient) {
+        return Versions.Declaration.of(recipient, types);
+    }
+
     private @Nullable Envelope envelope(
             String stream, ConsumerRecord<byte[], byte[]> record, Attributes attributes, byte[] data) {
         String type = attributes.type();

@@ -3,6 +3,7 @@ package io.domainbus.kafka;
 import io.domainbus.BusClosedException;
 import io.domainbus.kafka.Call.Run;
 import io.domainbus.support.CleanThreads;
+import io.domainbus.support.Failures;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.producer.Callback;
@@ -10,12 +11,16 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The publisher's thread. It owns the producer, whose {@code send} may block, and completes the callers' stages, so that
  * no continuation runs on the producer's network thread. It ends when the queue is closed and empty.
  */
 final class Sender {
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaPublisher.class);
+
     private final Topic topic;
     private final SendQueue queue;
     private final Thread thread;
@@ -60,16 +65,32 @@ final class Sender {
 
     private void run() {
         while (awaitWork()) {
-            Run run = queue.pollReady();
-            if (run != null) {
-                send(run);
-            }
-            for (Call call = queue.pollEnded(); call != null; call = queue.pollEnded()) {
-                call.announce();
+            try {
+                step();
+            } catch (Throwable failure) {
+                log(failure);
             }
             Thread.interrupted(); // a continuation's interrupt must not fail another caller's send
         }
         dropProducer();
+    }
+
+    private void step() {
+        Run run = queue.pollReady();
+        if (run != null) {
+            send(run);
+        }
+        for (Call call = queue.pollEnded(); call != null; call = queue.pollEnded()) {
+            call.announce();
+        }
+    }
+
+    private void log(Throwable failure) {
+        try {
+            LOG.error("The publisher of {} failed, and goes on: {}", topic, Failures.stackTrace(failure));
+        } catch (Throwable heapIsStillFull) {
+            // The thread must outlive this too.
+        }
     }
 
     private boolean awaitWork() {

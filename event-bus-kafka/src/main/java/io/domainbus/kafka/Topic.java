@@ -3,6 +3,7 @@ package io.domainbus.kafka;
 import io.domainbus.EventBusException;
 import io.domainbus.support.Failures;
 import io.domainbus.support.Text;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -22,9 +23,10 @@ record Topic(String name, String servers, ClientSettings settings, RecordFormat 
                 () -> new KafkaProducer<>(settings.producer(), new StringSerializer(), new ByteArraySerializer()));
     }
 
-    Consumer<byte[], byte[]> newConsumer(@Nullable String group) {
-        return client(() -> new KafkaConsumer<>(
-                settings.consumer(group), new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+    Consumer<byte[], byte[]> newConsumer(@Nullable String group, Versions.Declaration declaration) {
+        Map<String, Object> all = settings.consumer(group);
+        all.put(Versions.DECLARATION, declaration);
+        return client(() -> new KafkaConsumer<>(all, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
     }
 
     Admin newAdmin() {

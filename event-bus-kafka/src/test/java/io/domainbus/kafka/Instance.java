@@ -3,59 +3,87 @@ package io.domainbus.kafka;
 import static io.domainbus.SubscriptionOptions.named;
 
 import io.domainbus.EventBus;
+import io.domainbus.core.JdkEventBus;
 import io.domainbus.jdbc.JdbcStores;
 import io.domainbus.jdbc.OutboxRelay;
 import io.domainbus.jdbc.Tx;
-import io.domainbus.vertx.VertxEventBus;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** One instance of a service: it relays the outbox to Kafka, and writes down what it gets from there. */
 final class Instance implements AutoCloseable {
+    enum Role {
+        /** It relays, and has the subscriptions "each", which notes every delivery, and "once", which takes effect once. */
+        WHOLE,
+        /** As whole, but it never settles the deliveries that it notes, so they come again after its death. */
+        HANGING,
+        /** As whole, with a fixed place in its groups, which its successor takes without waiting for a session to end. */
+        SOLE,
+        /** It has only the subscription "each". */
+        READER
+    }
+
     final KafkaFeed feed;
 
     private final Database database;
     private final EventBus bus;
     private final KafkaEvents kafka;
-    private final OutboxRelay relay;
+    private final @Nullable OutboxRelay relay;
 
-    /** An instance that {@code hangs} never settles the deliveries that it writes down, so they come again after its death. */
-    Instance(String name, Path folder, String servers, String topic, String group, boolean hangs) {
+    Instance(String name, Role role, Path folder, String servers, String topic, String group) {
         database = new Database(folder);
         JdbcStores stores = database.stores(Step.CODEC);
-        bus = VertxEventBus.builder().deadLetters(stores.deadLetters()).build();
-        stores.subscribe(bus, Step.class, named("once").concurrency(2), (event, tx) -> note(tx, "effect", name, event));
+        bus = JdkEventBus.builder().deadLetters(stores.deadLetters()).build();
         bus.subscribe(Step.class, named("each").concurrency(2), event -> {
             stores.useTransaction(tx -> note(tx, "delivery", name, event));
-            if (hangs) {
+            if (role == Role.HANGING) {
                 new CompletableFuture<Void>().join();
             }
         });
-        kafka = KafkaEvents.builder()
+        KafkaEvents.Builder settings = KafkaEvents.builder()
                 .bootstrapServers(servers)
                 .topic(topic)
                 .codec(Step.CODEC)
                 .consumerProperty("heartbeat.interval.ms", 200)
                 .consumerProperty("session.timeout.ms", 4000)
                 .producerProperty("request.timeout.ms", 3000)
-                .producerProperty("delivery.timeout.ms", 3000)
-                .build();
-        relay = stores.outbox().relayTo(kafka.publisher());
+                .producerProperty("delivery.timeout.ms", 3000);
+        if (role == Role.SOLE) {
+            settings.consumerProperty("group.instance.id", "sole");
+        }
+        kafka = settings.build();
+        if (role == Role.READER) {
+            relay = null;
+        } else {
+            stores.subscribe(
+                    bus, Step.class, named("once").concurrency(2), (event, tx) -> note(tx, "effect", name, event));
+            relay = stores.outbox().relayTo(kafka.publisher());
+        }
         feed = kafka.feed(group, bus);
     }
 
-    /** Runs an instance until it is killed, or the test's JVM has gone. */
+    /** Runs an instance until it is killed or its input ends, as that does when the test's JVM has gone. */
     public static void main(String[] arguments) throws Exception {
-        new Instance("victim", Path.of(arguments[0]), arguments[1], arguments[2], arguments[3], true);
+        Instance instance = new Instance(
+                arguments[0],
+                Role.valueOf(arguments[1]),
+                Path.of(arguments[2]),
+                arguments[3],
+                arguments[4],
+                arguments[5]);
         System.in.readAllBytes();
-        Runtime.getRuntime().halt(1);
+        instance.kafka.close();
+        Runtime.getRuntime().halt(0);
     }
 
     @Override
     public void close() {
-        relay.close();
+        if (relay != null) {
+            relay.close();
+        }
         kafka.close();
         bus.close();
         database.close();

@@ -84,6 +84,25 @@ class KafkaDocsTest extends BrokerTest {
         assertThat(mailer.sent).containsExactly(event);
     }
 
+    @Test
+    void toKafkaAndToTheBus() throws Exception {
+        createTopic(1);
+        JdbcStores stores = closing(new Database(folder)).stores(codec);
+        EventBus bus = closing(
+                VertxEventBus.builder().deadLetters(stores.deadLetters()).build());
+        bus.subscribe(TodoCompleted.class, named("mail"), mailer::send);
+        KafkaEvents kafka = closing(builder().codec(codec).build());
+
+        OutboxRelay local = stores.outbox().relayTo(bus);
+        OutboxRelay outward = stores.outbox().relayTo("kafka", kafka.publisher());
+
+        closing(local);
+        closing(outward);
+        stores.useTransaction(tx -> tx.publish(event));
+        eventually(() -> assertThat(mailer.sent).containsExactly(event));
+        eventually(() -> assertThat(records()).hasSize(1));
+    }
+
     private static final class Mailer {
         final Queue<TodoCompleted> sent = new ConcurrentLinkedQueue<>();
 

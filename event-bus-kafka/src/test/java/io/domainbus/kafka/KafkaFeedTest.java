@@ -13,6 +13,7 @@ import io.domainbus.Subscription;
 import io.domainbus.jackson.JacksonEventCodec;
 import io.domainbus.jdbc.JdbcStores;
 import io.domainbus.spi.Envelope;
+import io.domainbus.spi.Progress;
 import io.domainbus.vertx.VertxEventBus;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -295,12 +296,19 @@ class KafkaFeedTest extends BrokerTest {
     }
 
     @Test
-    void oneHotAggregateIsReadInOrder() throws Exception {
+    void oneHotAggregateIsReadInOrderAlsoWhenItHasFallenBehind() throws Exception {
         createTopic(2);
         List<Step> events = Step.rounds(1, 1, 20_000);
         append(events);
+        EventBus bus = bus();
+        bus.subscribe(Step.class, named("all").concurrency(2), event -> {
+            gate.await();
+            handled.add(event);
+        });
+        feed(bus);
+        eventually(() -> assertThat(bookmarks()).anyMatch(progress -> progress.read() == 19_999));
 
-        feed(bus(handled::add));
+        gate.countDown();
 
         eventually(() -> assertThat(committed()).isEqualTo(20_000));
         assertSameOrderPerAggregate(handled, events);
@@ -358,6 +366,18 @@ class KafkaFeedTest extends BrokerTest {
         assertThatThrownBy(() -> feed(builder().consumerProperty("max.poll.records", 0), busWithStuckAggregate()))
                 .isInstanceOf(EventBusException.class)
                 .hasMessageContaining("max.poll.records");
+    }
+
+    private List<Progress> bookmarks() throws Exception {
+        return broker
+                .admin()
+                .listConsumerGroupOffsets(group + ".all")
+                .partitionsToOffsetAndMetadata()
+                .get()
+                .values()
+                .stream()
+                .map(Bookmark::read)
+                .toList();
     }
 
     private ConsumerGroupDescription describeGroup() throws Exception {

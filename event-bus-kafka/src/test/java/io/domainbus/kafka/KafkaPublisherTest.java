@@ -16,6 +16,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.producer.ProducerInterceptor;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.junit.jupiter.api.Test;
 
@@ -135,6 +138,39 @@ class KafkaPublisherTest extends BrokerTest {
         publisher.publish(Step.of("a", 2));
 
         assertThat(stored()).map(Step::label).containsExactly("a:1", "a:2");
+    }
+
+    /** Fails the first send with an error, on the publisher's thread. */
+    public static final class FailsOnce implements ProducerInterceptor<String, byte[]> {
+        private static final AtomicBoolean failed = new AtomicBoolean();
+
+        @Override
+        public ProducerRecord<String, byte[]> onSend(ProducerRecord<String, byte[]> record) {
+            if (!failed.getAndSet(true)) {
+                throw new AssertionError("bad luck");
+            }
+            return record;
+        }
+
+        @Override
+        public void configure(Map<String, ?> settings) {}
+
+        @Override
+        public void close() {}
+    }
+
+    @Test
+    void anErrorOnThePublishersThreadFailsOnlyItsCall() throws Exception {
+        createTopic(1);
+        KafkaPublisher publisher = closing(builder()
+                        .producerProperty("interceptor.classes", FailsOnce.class.getName())
+                        .build())
+                .publisher();
+
+        assertThatThrownBy(() -> publisher.publish(Step.of("a", 1))).hasMessageContaining("bad luck");
+        publisher.publish(Step.of("a", 2));
+
+        assertThat(stored()).map(Step::label).containsExactly("a:2");
     }
 
     @Test

@@ -1,8 +1,16 @@
 package io.domainbus.kafka;
 
+import static io.domainbus.SubscriptionOptions.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
+import io.domainbus.EventCodec;
+import io.domainbus.EventMetadata;
+import io.domainbus.EventName;
+import io.domainbus.jackson.JacksonEventCodec;
+import io.domainbus.localkafka.LocalKafka;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.RangeAssignor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +31,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RebalanceTest extends BrokerTest {
     private final Queue<Step> first = new ConcurrentLinkedQueue<>();
     private final Queue<Step> second = new ConcurrentLinkedQueue<>();
+
+    @EventName("test.extra")
+    record Extra(EventMetadata metadata) implements DomainEvent {}
 
     static List<Map<String, Object>> protocols() {
         return List.of(
@@ -197,6 +209,97 @@ class RebalanceTest extends BrokerTest {
 
         assertThat(Stream.concat(first.stream(), second.stream())).containsExactly(event);
         assertThat(other.deadLetters().size()).isZero();
+    }
+
+    @Test
+    void aVersionThatSkipsWhatAnotherTakesGivesItAllPartitionsForAsLongAsThatIsThere() throws Exception {
+        createTopic(2);
+        EventCodec codec = JacksonEventCodec.of(Step.class, Extra.class);
+        KafkaEvents.Builder settings = builder().codec(codec).consumerProperty("heartbeat.interval.ms", 100);
+        KafkaFeed old = feed(settings, bus(first::add));
+        eventually(() -> assertThat(old.stats().partitions()).hasSize(2));
+        Queue<DomainEvent> all = new ConcurrentLinkedQueue<>();
+        EventBus wider = bus();
+        wider.subscribeAll(named("steps"), all::add);
+
+        KafkaFeed young = feed(settings, wider);
+
+        eventually(() -> assertThat(young.stats().partitions()).hasSize(2));
+        List<Extra> extras = IntStream.range(0, 20)
+                .mapToObj(i -> new Extra(EventMetadata.of("a" + i, 1)))
+                .toList();
+        closing(settings.build()).publisher().publishAll(extras);
+        eventually(() -> assertThat(all).containsExactlyInAnyOrderElementsOf(extras));
+        young.close();
+        eventually(() -> assertThat(old.stats().partitions()).hasSize(2));
+    }
+
+    @Test
+    void versionsThatEachSkipWhatTheOtherTakesShareThePartitions() throws Exception {
+        createTopic(2);
+        KafkaEvents.Builder settings = builder()
+                .codec(JacksonEventCodec.of(Step.class, Extra.class))
+                .consumerProperty("heartbeat.interval.ms", 100);
+        EventBus other = bus();
+        other.subscribe(Extra.class, named("steps"), event -> {});
+
+        List<KafkaFeed> feeds = List.of(feed(settings, bus(first::add)), feed(settings, other));
+
+        eventually(() ->
+                assertThat(feeds).allMatch(feed -> feed.stats().partitions().size() == 1));
+    }
+
+    @Test
+    void aMemberThatIsCutOffForASessionStartsNoFurtherEvent() throws Exception {
+        createTopic(1);
+        List<Step> events = Step.rounds(5, 1, 3);
+        append(events);
+        Queue<String> log = feedLog();
+        KafkaFeed feed = feed(
+                builder().consumerProperty("heartbeat.interval.ms", 100).consumerProperty("session.timeout.ms", 2000),
+                bus(event -> {
+                    first.add(event);
+                    gate.await();
+                }));
+        eventually(() -> assertThat(first).hasSize(1));
+        log.clear();
+
+        broker.stop();
+        eventually(() -> assertThat(log).anyMatch(line -> line.contains("starts no further event")));
+        gate.countDown();
+
+        eventually(() -> assertThat(feed.stats().pending()).isZero());
+        assertThat(first).hasSize(1);
+        broker.resume();
+        eventually(() -> assertThat(first).containsAll(events));
+        assertSameOrderPerAggregate(first.stream().distinct().toList(), events);
+    }
+
+    @Test
+    void aBrokerThatTakesLittleMetadataGetsPlainOffsets() throws Exception {
+        LocalKafka strict = closing(LocalKafka.start(Map.of("offset.metadata.max.bytes", "8")));
+        strict.createTopic(topic, 1, Map.of());
+        KafkaEvents kafka = closing(builder()
+                .bootstrapServers(strict.servers())
+                .handoverGrace(Duration.ZERO)
+                .build());
+        Queue<String> log = feedLog();
+        kafka.feed(group, bus(event -> {
+            if (event.aggregateVersion() == 2) {
+                gate.await();
+            }
+        }));
+
+        kafka.publisher().publishAll(Step.rounds(1, 1, 3));
+
+        eventually(() -> assertThat(log).anyMatch(line -> line.contains("commits plain offsets")));
+        eventually(() -> assertThat(strict.admin()
+                        .listConsumerGroupOffsets(group + ".steps")
+                        .partitionsToOffsetAndMetadata()
+                        .get()
+                        .values())
+                .map(OffsetAndMetadata::offset)
+                .containsExactly(1L));
     }
 
     @Test
