@@ -111,6 +111,27 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <!-- The test jar holds the contract suite for durable subscriptions, for other sources to run. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*.class</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <!-- The tests run on SQLite, and then on each other database. -Ddomainbus.dialect names one in place of SQLite and H2. -->
   <profiles>
     <profile>
