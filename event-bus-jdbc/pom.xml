@@ -153,6 +153,7 @@
                 </goals>
                 <configuration>
                   <reportNameSuffix>h2</reportNameSuffix>
+                  <includes>${contracts},*CrashTest,SettingsTest</includes>
                   <systemPropertyVariables>
                     <domainbus.dialect>H2</domainbus.dialect>
                   </systemPropertyVariables>
@@ -165,7 +166,7 @@
                 </goals>
                 <configuration>
                   <reportNameSuffix>h2-memory</reportNameSuffix>
-                  <includes>${contracts}</includes>
+                  <excludes>*CrashTest,SettingsTest,**/*$*</excludes>
                   <systemPropertyVariables>
                     <domainbus.dialect>H2_MEMORY</domainbus.dialect>
                   </systemPropertyVariables>
