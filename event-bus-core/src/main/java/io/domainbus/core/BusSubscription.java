@@ -1,6 +1,7 @@
 package io.domainbus.core;
 
 import io.domainbus.DeadLetterQueue;
+import io.domainbus.Registration;
 import io.domainbus.ShutdownReport;
 import io.domainbus.StalledAggregate;
 import io.domainbus.Subscription;
@@ -20,11 +21,13 @@ import io.domainbus.core.support.Replies;
 import io.domainbus.core.support.Stages;
 import io.domainbus.support.Checks;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One subscription: it joins a dispatcher, its dead letters and its place on the routes, and closes them in order. */
@@ -32,47 +35,96 @@ final class BusSubscription implements Subscription {
     private final Setup setup;
     private final Replies replies;
     private final Admission admission;
-    private final Dispatcher dispatcher;
-    private final DeadLettering letters;
     private final Intake intake;
     private final Leftovers leftovers;
-    private final Target target;
     private final Shutdown shutdown;
-    private final Consumer<BusSubscription> onClosed;
+    private final Subscriptions siblings;
+    private final Supplier<Parts> newParts;
+    private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    private volatile Parts parts;
     private volatile @Nullable SubscriptionStats finalStats;
 
+    /** Parts that have been replaced, and whose events have yet to be taken over. Its monitor guards {@code closing} too. */
+    private final Deque<Parts> replaced = new ArrayDeque<>(0);
+
+    private boolean closing;
+
+    private record Parts(Dispatcher dispatcher, DeadLettering letters, Target target) {}
+
     BusSubscription(
-            Setup setup,
-            SharedThreads threads,
-            Publisher publisher,
-            DeadLetterQueue queue,
-            Consumer<BusSubscription> onClosed) {
+            Setup setup, SharedThreads threads, Publisher publisher, DeadLetterQueue queue, Subscriptions siblings) {
         this.setup = setup;
-        this.onClosed = onClosed;
+        this.siblings = siblings;
         replies = setup.environment().replies();
         admission = publisher.admission();
-        dispatcher = new Dispatcher(setup, threads, admission);
-        letters = new DeadLettering(dispatcher, queue);
-        dispatcher.lendLanesTo(letters);
-        intake = new Intake(dispatcher, admission::append, publisher::announce, letters::load);
+        newParts = () -> {
+            Dispatcher dispatcher = new Dispatcher(setup, threads, publisher.admission());
+            DeadLettering letters = new DeadLettering(dispatcher, queue, siblings::doubtLetters);
+            dispatcher.lendLanesTo(letters);
+            return new Parts(dispatcher, letters, new Target(dispatcher));
+        };
+        parts = newParts.get();
+        intake = new Intake(this::dispatcher, admission::append, publisher::announce, this::takeOverLetters);
         leftovers = new Leftovers(queue, setup.log());
-        target = new Target(dispatcher);
         shutdown = new Shutdown(
                 setup.environment(),
                 setup.log(),
                 publisher::isInHandler,
                 this::drain,
                 this::end,
-                dispatcher::releaseThreads);
+                () -> dispatcher().releaseThreads());
     }
 
     void start() {
-        letters.load();
-        admission.attach(target);
+        synchronized (replaced) {
+            parts.letters.load();
+            admission.attach(parts.target);
+        }
     }
 
     Dispatcher dispatcher() {
-        return dispatcher;
+        return parts.dispatcher;
+    }
+
+    void doubtLetters() {
+        parts.letters.doubt();
+    }
+
+    private void takeOverLetters() {
+        siblings.doubtLetters();
+        parts.letters.load();
+    }
+
+    /** Replaces parts that a full heap may have left in any state. If this throws, it may be called again. */
+    void rebuild() {
+        synchronized (replaced) {
+            if (closing) {
+                return;
+            }
+            Thread.currentThread().setContextClassLoader(loader);
+            Parts next = newParts.get();
+            Registration suspension = next.dispatcher.suspend();
+            replaced.add(parts);
+            admission.replace(parts.target, next.target);
+            parts = next;
+            for (; !replaced.isEmpty(); replaced.remove()) {
+                Parts old = replaced.element();
+                admission.detach(old.target);
+                next.dispatcher.inherit(old.dispatcher.close());
+                old.letters.close();
+                old.dispatcher.releaseThreads();
+                admission.forget(old.target);
+            }
+            next.letters.load();
+            suspension.close();
+        }
+    }
+
+    private Parts lastParts() {
+        synchronized (replaced) {
+            closing = true;
+            return parts;
+        }
     }
 
     Intake intake() {
@@ -81,7 +133,7 @@ final class BusSubscription implements Subscription {
 
     /** Lets a drain end: the events and letters that are stored stay where they are, unless they have started. */
     void startNothingStored() {
-        letters.stopHealing();
+        parts.letters.stopHealing();
         var unused = intake.leave();
     }
 
@@ -98,33 +150,33 @@ final class BusSubscription implements Subscription {
     @Override
     public SubscriptionStats stats() {
         SubscriptionStats last = finalStats;
-        return last != null ? last : target.stats();
+        return last != null ? last : parts.target.stats();
     }
 
     @Override
     public List<StalledAggregate> stalled(int limit) {
-        List<StalledAggregate> inLanes = dispatcher.diagnosis().stalled(Checks.atLeast(0, limit, "limit"));
-        return letters.withStalled(inLanes, limit);
+        List<StalledAggregate> inLanes = parts.dispatcher.diagnosis().stalled(Checks.atLeast(0, limit, "limit"));
+        return parts.letters.withStalled(inLanes, limit);
     }
 
     @Override
     public Duration oldestPendingAge() {
-        return dispatcher.diagnosis().oldestPendingAge();
+        return parts.dispatcher.diagnosis().oldestPendingAge();
     }
 
     @Override
     public CompletionStage<Void> redrive(String aggregateId) {
-        return replies.to(letters.redrive(Checks.notBlank(aggregateId, "aggregateId")));
+        return replies.to(parts.letters.redrive(Checks.notBlank(aggregateId, "aggregateId")));
     }
 
     @Override
     public CompletionStage<Void> redriveAll() {
-        return replies.to(letters.redriveAll());
+        return replies.to(parts.letters.redriveAll());
     }
 
     @Override
     public CompletionStage<Void> discard(UUID eventId) {
-        return replies.to(letters.discard(Checks.notNull(eventId, "eventId")));
+        return replies.to(parts.letters.discard(Checks.notNull(eventId, "eventId")));
     }
 
     @Override
@@ -147,22 +199,22 @@ final class BusSubscription implements Subscription {
     }
 
     private CompletableFuture<Void> drain() {
-        admission.detach(target);
-        letters.stopHealing();
-        return Stages.allOf(List.of(intake.leave(), dispatcher.whenIdle()));
+        admission.detach(lastParts().target);
+        parts.letters.stopHealing();
+        return Stages.allOf(List.of(intake.leave(), parts.dispatcher.whenIdle()));
     }
 
     private CompletableFuture<ShutdownReport> end() {
-        admission.detach(target);
+        admission.detach(lastParts().target);
         CompletableFuture<Void> left = intake.leave();
-        List<Delivery> pending = dispatcher.close();
+        List<Delivery> pending = parts.dispatcher.close();
         intake.close();
-        letters.close();
-        admission.forget(target);
+        parts.letters.close();
+        admission.forget(parts.target);
         finalStats = stats();
         ShutdownReport report = new ShutdownReport(leftovers.of(name(), pending));
         return left.thenApply(saved -> {
-            onClosed.accept(this);
+            siblings.closed(this);
             return report;
         });
     }

@@ -74,7 +74,7 @@ public abstract class EngineBus implements EventBus, Feedable {
         threads = new SharedThreads(scheduler, settings.executor);
         publisher = new Publisher(environment, threads, propagation, settings.publishTimeout);
         subscriptions = new Subscriptions(environment.observers(), publisher.admission()::hasWaiters);
-        feeds = new Feeds(scheduler, publisher, subscriptions);
+        feeds = new Feeds(environment, publisher, subscriptions);
         shutdown = new Shutdown(
                 environment, environment.log(), publisher::isInHandler, this::drain, this::end, releaseThreads);
     }
@@ -215,7 +215,7 @@ public abstract class EngineBus implements EventBus, Feedable {
         BusSubscription subscription = subscriptions.open(options.name().orElse(null), defaultName, name -> {
             EventLog log = environment.log().about("Subscription '" + Text.line(name) + "'");
             Setup setup = new Setup(inEffect.name(name), handler, interceptors, propagation, environment, log);
-            return new BusSubscription(setup, threads, publisher, queue, subscriptions::closed);
+            return new BusSubscription(setup, threads, publisher, queue, subscriptions);
         });
         feeds.opened(subscription);
         return subscription;

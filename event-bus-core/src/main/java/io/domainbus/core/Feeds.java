@@ -5,6 +5,8 @@ import io.domainbus.BusClosedException;
 import io.domainbus.BusScheduler;
 import io.domainbus.core.publish.Publisher;
 import io.domainbus.core.source.Arrivals;
+import io.domainbus.core.support.Environment;
+import io.domainbus.core.support.EventLog;
 import io.domainbus.spi.Feed;
 import io.domainbus.spi.Source;
 import java.util.List;
@@ -15,13 +17,15 @@ final class Feeds {
     private final BusScheduler scheduler;
     private final Publisher publisher;
     private final Subscriptions subscriptions;
+    private final EventLog log;
     private final List<Attached> attached = new CopyOnWriteArrayList<>();
 
     @GuardedBy("this")
     private boolean refusing;
 
-    Feeds(BusScheduler scheduler, Publisher publisher, Subscriptions subscriptions) {
-        this.scheduler = scheduler;
+    Feeds(Environment environment, Publisher publisher, Subscriptions subscriptions) {
+        scheduler = environment.scheduler();
+        log = environment.log();
         this.publisher = publisher;
         this.subscriptions = subscriptions;
     }
@@ -33,6 +37,7 @@ final class Feeds {
                 throw new BusClosedException("The bus is closed, and takes no feed");
             }
             attached.add(feed);
+            feed.mender.start();
         }
         subscriptions.all().forEach(each -> each.intake().join(source, feed.arrivals, false));
         return feed;
@@ -47,6 +52,7 @@ final class Feeds {
     }
 
     void close() {
+        attached.forEach(feed -> feed.mender.close());
         attached.forEach(feed -> feed.source.busClosed());
         attached.clear();
     }
@@ -54,6 +60,7 @@ final class Feeds {
     private final class Attached implements Feed {
         final Source source;
         final Arrivals arrivals = new Arrivals();
+        final Mender mender = new Mender(subscriptions, log);
 
         Attached(Source source) {
             this.source = source;
@@ -67,6 +74,7 @@ final class Feeds {
         @Override
         public void close() {
             attached.remove(this);
+            mender.close();
             subscriptions.all().forEach(each -> each.intake().forget(source));
         }
     }

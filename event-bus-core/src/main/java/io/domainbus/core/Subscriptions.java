@@ -89,6 +89,11 @@ final class Subscriptions {
         }
     }
 
+    /** Follow-ups are handled wherever their cause is, so any subscription here may inherit from the instance that had that last. */
+    void doubtLetters() {
+        all().forEach(BusSubscription::doubtLetters);
+    }
+
     synchronized void refuseNew() {
         refusing = true;
     }

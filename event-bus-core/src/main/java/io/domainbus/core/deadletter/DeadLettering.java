@@ -29,10 +29,11 @@ public final class DeadLettering implements Letters {
     private final Healing healing;
     private volatile boolean started;
 
-    public DeadLettering(Dispatcher dispatcher, DeadLetterQueue queue) {
+    /** The last argument is run before each letter of a durable queue is redriven. */
+    public DeadLettering(Dispatcher dispatcher, DeadLetterQueue queue, Runnable beforeRedrive) {
         desk = new Desk(dispatcher, queue);
         shelf = queue instanceof DurableDeadLetterQueue durable
-                ? new SharedShelf(desk, durable, backlogs, () -> started, this::heal)
+                ? new SharedShelf(desk, durable, backlogs, () -> started, this::heal, beforeRedrive)
                 : new OwnShelf(desk, backlogs);
         storing = new Storing(desk, shelf);
         redriving = new Redriving(desk, shelf, storing);
@@ -97,6 +98,11 @@ public final class DeadLettering implements Letters {
             desk.report(unreadable);
             desk.later(Backoff.after(failures + 1), () -> load(suspension, failures + 1));
         }
+    }
+
+    /** Hears that follow-ups may come whose predecessors are letters of another instance. */
+    public void doubt() {
+        shelf.doubt();
     }
 
     /** Adds the aggregates that only a durable queue knows of, if it answers. */

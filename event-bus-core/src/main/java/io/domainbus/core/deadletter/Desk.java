@@ -5,9 +5,11 @@ import io.domainbus.Registration;
 import io.domainbus.core.dispatch.Dispatcher;
 import io.domainbus.core.dispatch.Setup;
 import io.domainbus.core.dispatch.Suspects;
+import io.domainbus.core.support.Stages;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Where a subscription's letters are worked on: the queue, the one thread that calls it, and that thread's timers. */
@@ -54,6 +56,15 @@ final class Desk {
     /** Asks for the aggregate's lane, which comes by {@link DeadLettering#attend} when it is free. */
     void call(String aggregateId) {
         dispatcher.call(aggregateId);
+    }
+
+    /** As {@link #call}, once the stage has ended. Until then the subscription is not idle, so a clean stop waits. */
+    void callAfter(CompletionStage<?> stage, String aggregateId) {
+        Registration busy = dispatcher.keepBusy();
+        Stages.whenDone(stage, error -> {
+            call(aggregateId);
+            busy.close();
+        });
     }
 
     long handled() {

@@ -44,6 +44,9 @@ final class OwnShelf implements Shelf {
     }
 
     @Override
+    public void doubt() {}
+
+    @Override
     public void recall(Backlog backlog, LentLane lane) {}
 
     @Override

@@ -102,7 +102,7 @@ final class Redriving {
             redrive.handled = letter;
             lane.removed(first);
             if (!finished.done().isDone()) {
-                Stages.whenDone(finished.done(), error -> desk.call(backlog.aggregateId));
+                desk.callAfter(finished.done(), backlog.aggregateId);
             }
         } else if (first.isExhausted() && !errand.discards(letter)) {
             storing.putBack(backlog, lane, first, true);

@@ -2,6 +2,7 @@ package io.domainbus.core.deadletter;
 
 import io.domainbus.DeadLetter;
 import io.domainbus.EventBusException;
+import io.domainbus.Registration;
 import io.domainbus.StalledAggregate;
 import io.domainbus.UndecodableEvent;
 import io.domainbus.core.dispatch.Delivery;
@@ -33,11 +34,23 @@ final class SharedShelf implements Shelf {
     private final SharedLetters letters;
     private final SharedPlan plan;
 
+    private final Runnable beforeRedrive;
+
+    /** Whether every aggregate is a suspect. */
+    private volatile boolean doubting;
+
     /** The false alarms that may yet pass before the suspects are worth loading again. */
     private long tolerance;
 
-    SharedShelf(Desk desk, DurableDeadLetterQueue queue, Backlogs backlogs, BooleanSupplier started, Runnable heal) {
+    SharedShelf(
+            Desk desk,
+            DurableDeadLetterQueue queue,
+            Backlogs backlogs,
+            BooleanSupplier started,
+            Runnable heal,
+            Runnable beforeRedrive) {
         this.desk = desk;
+        this.beforeRedrive = beforeRedrive;
         plan = new SharedPlan(desk, backlogs, this::letters);
         letters = queue.open(desk.setup.options(), () -> {
             if (started.getAsBoolean()) {
@@ -57,6 +70,7 @@ final class SharedShelf implements Shelf {
 
     @Override
     public void load() {
+        doubting = false;
         letters.inherit();
         Suspects suspects = new Suspects();
         long count = 0;
@@ -65,6 +79,19 @@ final class SharedShelf implements Shelf {
         }
         desk.suspect(suspects);
         tolerance = 16 + count / 8;
+    }
+
+    /** It costs no query until an event comes, and the false alarms then soon have the suspects loaded. */
+    @Override
+    public void doubt() {
+        if (!doubting && desk.parks() && !desk.setup.options().isInline()) {
+            Registration suspension = desk.suspendDispatch();
+            desk.run(() -> {
+                desk.suspect(Suspects.all());
+                doubting = true;
+                suspension.close();
+            });
+        }
     }
 
     @Override
@@ -118,6 +145,7 @@ final class SharedShelf implements Shelf {
 
     @Override
     public boolean claim(DeadLetter letter) {
+        beforeRedrive.run();
         return letters.claim(letter);
     }
 

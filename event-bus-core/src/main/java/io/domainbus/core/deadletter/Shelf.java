@@ -16,6 +16,9 @@ interface Shelf extends Registration {
     /** Learns which aggregates have letters that an earlier run or another instance has stored. */
     void load();
 
+    /** Hears that other instances may have stored letters of any aggregate. From any thread, without blocking. */
+    void doubt();
+
     /** Makes sure that the backlog knows whether it is parked. */
     void recall(Backlog backlog, LentLane lane);
 

@@ -134,6 +134,13 @@ public final class Dispatcher {
         });
     }
 
+    /** Takes over what a closed dispatcher has left, except for what a store or a waiting publisher answers for. */
+    public void inherit(List<Delivery> pending) {
+        guard.updateIfOpen(() -> pending.stream()
+                .filter(each -> !each.isAwaited() && each.letter() == null)
+                .forEach(each -> lanes.adopt(new Delivery(each.event, each.context, null))));
+    }
+
     /** Returns whether an attempt has begun and not ended. It takes no lock. */
     public boolean hasOpenAttempt() {
         return crew.attempts.anyOpen();
@@ -192,6 +199,12 @@ public final class Dispatcher {
     /** Runs a task on the store thread. Until it has run, the subscription is not idle. */
     public void onStoreThread(Runnable task) {
         guard.updateIfOpen(() -> queueStoreTask(task));
+    }
+
+    /** Keeps it from being idle until the result is closed, which must be done once. */
+    public Registration keepBusy() {
+        guard.update(() -> storeTasks++);
+        return () -> guard.update(() -> storeTasks--);
     }
 
     /** Starts no attempt until the result is closed, which must be done once. */

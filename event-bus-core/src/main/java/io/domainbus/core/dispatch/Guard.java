@@ -3,6 +3,7 @@ package io.domainbus.core.dispatch;
 import io.domainbus.BusScheduler;
 import io.domainbus.Registration;
 import io.domainbus.core.support.Effects;
+import io.domainbus.core.support.HeapSpikes;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
@@ -29,8 +30,13 @@ final class Guard {
     void update(Runnable change) {
         List<Runnable> due;
         synchronized (this) {
-            change.run();
-            review.run();
+            try {
+                change.run();
+                review.run();
+            } catch (OutOfMemoryError full) {
+                HeapSpikes.note(full);
+                throw full;
+            }
             due = effects.take();
         }
         afterUnlocking.run();

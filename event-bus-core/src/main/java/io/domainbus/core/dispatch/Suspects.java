@@ -11,16 +11,24 @@ public final class Suspects {
 
     private final BitSet hashes = new BitSet(0);
 
+    private boolean all;
+
+    public static Suspects all() {
+        Suspects suspects = new Suspects();
+        suspects.all = true;
+        return suspects;
+    }
+
     public void add(String aggregateId) {
         hashes.set(hash(aggregateId));
     }
 
     boolean mayInclude(String aggregateId) {
-        return !hashes.isEmpty() && hashes.get(hash(aggregateId));
+        return all || (!hashes.isEmpty() && hashes.get(hash(aggregateId)));
     }
 
     boolean isEmpty() {
-        return hashes.isEmpty();
+        return !all && hashes.isEmpty();
     }
 
     private static int hash(String aggregateId) {

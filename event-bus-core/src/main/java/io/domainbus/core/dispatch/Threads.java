@@ -1,6 +1,7 @@
 package io.domainbus.core.dispatch;
 
 import io.domainbus.BusScheduler.Workers;
+import io.domainbus.core.support.HeapSpikes;
 import io.domainbus.spi.Backoff;
 import java.util.Map;
 import java.util.concurrent.Executor;
@@ -73,6 +74,9 @@ final class Threads {
             tidy(thread);
             try {
                 shared.workFor(owner, task);
+            } catch (OutOfMemoryError full) {
+                HeapSpikes.note(full);
+                throw full;
             } finally {
                 reset(thread, ownLoader);
                 if (ownMdc != null) {

@@ -159,6 +159,11 @@ public final class Admission implements Buffer.Listener {
         locked(() -> routes = target.isDetached() ? routes : routes.with(target));
     }
 
+    /** Routes to a subscription's new target instead of its old one, so that each event reaches one of the two. */
+    public void replace(Target old, Target next) {
+        locked(() -> routes = routes.without(old).with(next));
+    }
+
     /** Takes a subscription off the routes. Calls that waited for it go ahead, unless they wait for it to settle them. */
     public void detach(Target target) {
         Dispatcher dispatcher = target.dispatcher;

@@ -20,10 +20,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** One subscription's side of its durable sources. Safe to use from any thread. */
 public final class Intake {
-    private final Dispatcher dispatcher;
+    private final Supplier<Dispatcher> dispatcher;
     private final BiConsumer<Dispatcher, List<Delivery>> appendToBuffer;
     private final Consumer<DomainEvent> announce;
     private final Runnable reloadLetters;
@@ -38,7 +39,7 @@ public final class Intake {
     private volatile boolean closed;
 
     public Intake(
-            Dispatcher dispatcher,
+            Supplier<Dispatcher> dispatcher,
             BiConsumer<Dispatcher, List<Delivery>> appendToBuffer,
             Consumer<DomainEvent> announce,
             Runnable reloadLetters) {
@@ -75,6 +76,11 @@ public final class Intake {
         return left;
     }
 
+    /** Goes on from the progress that was last given out, now that the bus is rebuilt after so many heap spikes. */
+    public void restart(int spikes) {
+        windows.forEach(window -> window.restart(spikes));
+    }
+
     /** Stops waiting for the events that have started. */
     public void close() {
         closed = true;
@@ -91,18 +97,18 @@ public final class Intake {
 
         @Override
         public SubscriptionOptions options() {
-            return dispatcher.setup().options();
+            return dispatcher().setup().options();
         }
 
         @Override
         public boolean takes(Class<?> type) {
-            return dispatcher.setup().handler().accepts().test(type);
+            return dispatcher().setup().handler().accepts().test(type);
         }
 
         @Override
         public Track open(Progress from, int maxInFlight, Track.Reader reader) {
             reloadLetters.run();
-            Window window = new Window(this, dispatcher, new Ledger(from, maxInFlight), reader);
+            Window window = new Window(this, from, maxInFlight, reader);
             windows.add(window);
             if (closed) {
                 window.close();
@@ -110,6 +116,10 @@ public final class Intake {
                 window.pause();
             }
             return window;
+        }
+
+        Dispatcher dispatcher() {
+            return dispatcher.get();
         }
 
         boolean isLeaving() {
@@ -122,10 +132,10 @@ public final class Intake {
                     announce.accept(delivery.event());
                 }
             }
-            if (dispatcher.buffer().isLossy()) {
-                appendToBuffer.accept(dispatcher, stored);
+            if (dispatcher().buffer().isLossy()) {
+                appendToBuffer.accept(dispatcher(), stored);
             } else {
-                dispatcher.feed(stored);
+                dispatcher().feed(stored);
             }
         }
 

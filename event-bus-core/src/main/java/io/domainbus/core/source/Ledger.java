@@ -182,10 +182,11 @@ final class Ledger {
     /** Leaves an entry in the stream, with all that follows it in its line. */
     void cutFrom(Entry first) {
         while (!first.cut) {
-            Entry last = first.line.entries.removeLast();
+            Entry last = first.line.entries.getLast();
+            fallBehind(first.line, new Mark(last.position(), false)); // first, so that a full heap cannot lose it
+            first.line.entries.removeLast();
             last.cut = true;
             release(last);
-            fallBehind(first.line, new Mark(last.position(), false));
             first.line.left = false;
         }
     }
@@ -204,6 +205,22 @@ final class Ledger {
             entry.spoilt = true;
             inFlight--;
         }
+    }
+
+    /** Leaves spoilt entries in the stream, in each line that has no other that has started. Returns whether it cut any. */
+    boolean cutSpoilt() {
+        int before = weight;
+        for (Line line : lines.values()) {
+            Entry first = line.entries.peek();
+            if (first != null && first.spoilt && line.entries.stream().allMatch(each -> each.spoilt || !each.started)) {
+                cutFrom(first);
+            }
+        }
+        return weight < before;
+    }
+
+    boolean hasSpoilt() {
+        return lines.values().stream().flatMap(line -> line.entries.stream()).anyMatch(entry -> entry.spoilt);
     }
 
     private void release(Entry entry) {

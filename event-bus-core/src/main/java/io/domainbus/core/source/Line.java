@@ -55,7 +55,7 @@ final class Line {
         /** Set when it is left in the stream after all. */
         volatile boolean cut;
 
-        /** Set when a follow-up can no longer settle. It then stays unfinished, and is repeated by the next reader. */
+        /** Set when a follow-up can no longer settle. It then stays unfinished, until it is read again. */
         boolean spoilt;
 
         Entry(Line line, Envelope envelope) {

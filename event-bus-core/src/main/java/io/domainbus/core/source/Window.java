@@ -1,9 +1,10 @@
 package io.domainbus.core.source;
 
+import io.domainbus.EventBus;
 import io.domainbus.core.dispatch.Delivery;
-import io.domainbus.core.dispatch.Dispatcher;
 import io.domainbus.core.dispatch.Stored;
 import io.domainbus.core.source.Line.Entry;
+import io.domainbus.core.support.HeapSpikes;
 import io.domainbus.core.support.Settlement;
 import io.domainbus.core.support.Stages;
 import io.domainbus.spi.Envelope;
@@ -11,13 +12,22 @@ import io.domainbus.spi.Progress;
 import io.domainbus.spi.Track;
 import io.domainbus.spi.Track.Verdict;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Lends a stream's events to a subscription, and hears how each ends. Its monitor guards the ledger. */
+/**
+ * Lends a stream's events to a subscription, and hears how each ends. Its monitor guards the ledger.
+ *
+ * <p>After a {@linkplain HeapSpikes heap spike} it starts nothing and its progress stands still, until it is restarted with a
+ * new ledger.
+ */
 final class Window implements Track {
+    /** A follow-up is abandoned when its subscription closes. If this one is not closing too by then, it repeats the cause. */
+    private static final long TIME_TO_CLOSE = EventBus.DEFAULT_GRACE.toNanos();
+
     private final Intake.Link link;
-    private final Dispatcher dispatcher;
-    private final Ledger ledger;
+    private final int limit;
     private final Reader reader;
+    private volatile Ledger ledger;
     private volatile boolean paused;
     private boolean closed;
 
@@ -27,21 +37,45 @@ final class Window implements Track {
     /** On the system's clock, since the reader is a real thread whatever the bus's time. */
     private volatile long lastOffer = System.nanoTime();
 
-    Window(Intake.Link link, Dispatcher dispatcher, Ledger ledger, Reader reader) {
+    /** When it next repeats the events whose follow-ups were abandoned, on the bus's clock. */
+    private @Nullable Long repeatAt;
+
+    private int spikes = HeapSpikes.count();
+    private Progress lastProgress;
+    private long passedBefore;
+
+    Window(Intake.Link link, Progress from, int limit, Reader reader) {
         this.link = link;
-        this.dispatcher = dispatcher;
-        this.ledger = ledger;
+        this.limit = limit;
         this.reader = reader;
+        ledger = new Ledger(from, limit);
+        lastProgress = from;
+    }
+
+    private boolean isSound() {
+        return spikes == HeapSpikes.count();
+    }
+
+    void restart(int spikesSoFar) {
+        synchronized (this) {
+            Ledger next = new Ledger(lastProgress, limit);
+            passedBefore += ledger.passed();
+            ledger = next;
+            spikes = spikesSoFar;
+        }
+        reader.wake();
     }
 
     @Override
     public long wanted() {
-        boolean isJammed = System.nanoTime() - lastOffer >= PATIENCE.toNanos() && isCrowded() && dispatcher.isStarved();
-        if (isJammed && shed()) {
-            dispatcher.purge();
+        boolean isJammed = System.nanoTime() - lastOffer >= PATIENCE.toNanos()
+                && isCrowded()
+                && link.dispatcher().isStarved();
+        if ((isJammed && shed()) || cutSpoiltIfDue()) {
+            link.dispatcher().purge();
         }
         synchronized (this) {
-            long wanted = !paused && (isJammed || ledger.isHalfEmpty()) ? ledger.wanted() : NOTHING;
+            long wanted = !paused && isSound() && (isJammed || ledger.isHalfEmpty()) ? ledger.wanted() : NOTHING;
             readerWaits = wanted == NOTHING;
             return wanted;
         }
@@ -55,16 +89,35 @@ final class Window implements Track {
         return ledger.shed();
     }
 
+    private synchronized boolean cutSpoiltIfDue() {
+        if (repeatAt == null || paused || now() - repeatAt < 0) {
+            return false;
+        }
+        boolean cut = ledger.cutSpoilt();
+        repeatAt = ledger.hasSpoilt() ? repeatAt : null;
+        return cut;
+    }
+
+    private long now() {
+        return link.dispatcher().setup().scheduler().nanoTime();
+    }
+
     @Override
     public void offer(long after, List<Envelope> events, long upTo) {
         List<Verdict> verdicts = events.stream().map(this::judge).toList(); // decodes, so before the lock
+        Ledger lender = ledger;
         List<Entry> taken;
         synchronized (this) {
-            taken = paused ? List.of() : ledger.take(after, events, verdicts, upTo);
+            try {
+                taken = paused || !isSound() ? List.of() : lender.take(after, events, verdicts, upTo);
+            } catch (OutOfMemoryError full) {
+                HeapSpikes.note(full);
+                throw full;
+            }
         }
         if (!taken.isEmpty()) {
             lastOffer = System.nanoTime();
-            link.deliver(taken.stream().map(this::lend).toList());
+            link.deliver(taken.stream().map(entry -> lend(lender, entry)).toList());
         }
     }
 
@@ -76,19 +129,20 @@ final class Window implements Track {
         return verdict;
     }
 
-    private Delivery lend(Entry entry) {
+    private Delivery lend(Ledger lender, Entry entry) {
         Settlement finished = new Settlement();
-        Stages.whenDone(finished.done(), error -> ended(entry, error == null));
-        return Delivery.of(new Loan(entry), finished);
+        Stages.whenDone(finished.done(), error -> ended(lender, entry, error == null));
+        return Delivery.of(new Loan(lender, entry), finished);
     }
 
-    private void ended(Entry entry, boolean finished) {
+    private void ended(Ledger lender, Entry entry, boolean finished) {
         boolean wake;
         synchronized (this) {
             if (finished) {
-                ledger.finish(entry);
+                lender.finish(entry);
             } else {
-                ledger.spoil(entry);
+                lender.spoil(entry);
+                repeatAt = repeatAt != null ? repeatAt : now() + TIME_TO_CLOSE;
             }
             wake = paused ? ledger.inFlight() == 0 : entry.line.isDry() || (readerWaits && ledger.isHalfEmpty());
             readerWaits &= !wake;
@@ -100,28 +154,29 @@ final class Window implements Track {
 
     @Override
     public synchronized Progress progress() {
-        return ledger.progress();
+        lastProgress = isSound() ? ledger.progress() : lastProgress;
+        return lastProgress;
     }
 
     @Override
     public Status status() {
-        int retrying = dispatcher.backingOff();
+        int retrying = link.dispatcher().backingOff();
         synchronized (this) {
-            return new Status(ledger.passed(), closed ? 0 : ledger.inFlight(), retrying, ledger.left());
+            return new Status(passedBefore + ledger.passed(), closed ? 0 : ledger.inFlight(), retrying, ledger.left());
         }
     }
 
     @Override
     public String explain() {
-        return dispatcher.whenIdle().isDone()
+        return link.dispatcher().whenIdle().isDone()
                 ? "waiting for other subscriptions to settle the events that its handler has published"
-                : dispatcher.explain();
+                : link.dispatcher().explain();
     }
 
     @Override
     public void pause() {
         halt();
-        dispatcher.purge();
+        link.dispatcher().purge();
     }
 
     private synchronized void halt() {
@@ -153,9 +208,11 @@ final class Window implements Track {
     }
 
     private final class Loan implements Stored {
+        private final Ledger lender;
         private final Entry entry;
 
-        Loan(Entry entry) {
+        Loan(Ledger lender, Entry entry) {
+            this.lender = lender;
             this.entry = entry;
         }
 
@@ -170,21 +227,22 @@ final class Window implements Track {
                 if (!reader.holds()) {
                     halt();
                 }
-                entry.started |= !isTakenBack();
-                return !isTakenBack();
+                boolean may = isSound() && !isTakenBack();
+                entry.started |= may;
+                return may;
             }
         }
 
         @Override
         public boolean isTakenBack() {
-            return entry.cut || paused;
+            return entry.cut || paused || lender != ledger;
         }
 
         @Override
         public void givenBack() {
             if (!entry.cut) {
                 synchronized (Window.this) {
-                    ledger.cutFrom(entry);
+                    lender.cutFrom(entry);
                 }
                 reader.wake();
             }

@@ -25,8 +25,13 @@ public final class Effects {
     }
 
     public static void run(@Nullable List<Runnable> effects) {
-        if (effects != null) {
-            effects.forEach(Runnable::run);
+        try {
+            if (effects != null) {
+                effects.forEach(Runnable::run);
+            }
+        } catch (OutOfMemoryError full) {
+            HeapSpikes.note(full);
+            throw full;
         }
     }
 }

@@ -82,6 +82,7 @@ public abstract class RealTimeScheduler implements BusScheduler, Registration {
                 task.run();
             }
         } catch (RuntimeException | Error failure) {
+            HeapSpikes.note(failure);
             log.error("A timer's task failed", failure);
         }
     }

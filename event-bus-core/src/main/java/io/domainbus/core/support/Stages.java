@@ -20,7 +20,11 @@ public final class Stages {
     public static void whenDone(CompletionStage<?> stage, Consumer<@Nullable Throwable> action) {
         // Not whenComplete, which wraps the error and so calls its toString().
         stage.handle((result, error) -> {
-            action.accept(error == null ? null : Failures.unwrap(error));
+            try {
+                action.accept(error == null ? null : Failures.unwrap(error));
+            } catch (OutOfMemoryError full) {
+                HeapSpikes.note(full);
+            }
             return null;
         });
     }

@@ -58,7 +58,11 @@ final class ThreadPool implements Workers {
     private void serve(AtomicReference<Runnable> first) {
         threads.add(Thread.currentThread());
         while (!closed) {
-            runNext(first);
+            try {
+                runNext(first);
+            } catch (OutOfMemoryError evenForTheLog) {
+                // The pool would never replace this thread.
+            }
             Thread.interrupted(); // a close sets the flag before it interrupts, so its interrupt is not missed
         }
         threads.remove(Thread.currentThread());

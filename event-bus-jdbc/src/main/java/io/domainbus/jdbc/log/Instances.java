@@ -23,6 +23,9 @@ public final class Instances {
     public record Declaration(
             String instance, String key, Set<String> formerly, Set<String> takes, Set<String> knows) {}
 
+    /** An instance that has lost its lease without closing may only be out of touch. Its events are kept for it so long. */
+    public static final Duration AWAITED = Duration.ofSeconds(30);
+
     private final Database database;
 
     public Instances(Database database) {
@@ -60,10 +63,16 @@ public final class Instances {
 
     /** Returns each instance, and whether its lease is running. */
     public Map<String, Boolean> leases() {
+        return remainingMillis().entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, lease -> lease.getValue() > 0));
+    }
+
+    /** Returns what is left of each instance's lease, which is negative once that has run out. */
+    public Map<String, Long> remainingMillis() {
         return database
                 .read(sql -> sql.list(
                         "SELECT id, expires_at - {now} AS remaining FROM {prefix}instances",
-                        row -> Map.entry(Sql.text(row, "id"), row.getLong("remaining") > 0)))
+                        row -> Map.entry(Sql.text(row, "id"), row.getLong("remaining"))))
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
@@ -97,9 +106,9 @@ public final class Instances {
         return declarations("");
     }
 
-    /** Returns the live instances' versions of one subscription. */
+    /** Returns the versions of one subscription on instances that are live or {@link #AWAITED}. */
     public List<Declaration> liveDeclarationsOf(String name) {
-        return declarations(" WHERE name_key = ? AND expires_at > {now}", StoredText.key(name));
+        return declarations(" WHERE name_key = ? AND expires_at > {now} - ?", StoredText.key(name), AWAITED.toMillis());
     }
 
     private List<Declaration> declarations(String condition, Object... values) {

@@ -108,6 +108,27 @@ public final class Log {
         return new Page(after, events, upTo, newest[0], newest[1]);
     }
 
+    /** Returns an anchor at the end of the log. */
+    public Anchor anchorAt(Head head) {
+        Page last = read(head.position() - 1, head.position());
+        return last.events().isEmpty()
+                ? head.noAnchor()
+                : new Anchor(head.incarnation(), last.upTo(), last.lastStamp(), last.lastLoggedAt());
+    }
+
+    /** Returns the names of the events at these positions, which must be rising. */
+    public List<String> namesAt(List<Long> positions) {
+        return Sql.chunks(positions, PAGE_ROWS).stream()
+                .flatMap(some -> database
+                        .read(sql -> sql.list(
+                                "SELECT event_name FROM {prefix}log WHERE position IN (%s) ORDER BY position"
+                                        .formatted(Sql.repeat("?", ", ", some.size())),
+                                row -> Sql.text(row, "event_name"),
+                                some.toArray()))
+                        .stream())
+                .toList();
+    }
+
     /** Returns the position before the first event that occurred at this time or later, if the log has one. */
     public OptionalLong before(Instant time) {
         return before(

@@ -2,6 +2,7 @@ package io.domainbus.jdbc.relay;
 
 import static java.util.Objects.requireNonNull;
 
+import io.domainbus.EventBusException;
 import io.domainbus.jdbc.log.Log;
 import io.domainbus.jdbc.log.OutboxTable;
 import io.domainbus.jdbc.tx.Loop;
@@ -94,15 +95,32 @@ final class Feeder {
             end = Math.max(end, moved.end());
             mustLook |= moved.rows() == 0; // another instance has moved them
         }
-        boolean fed = false;
-        anyIsFull = false;
-        for (Seat seat : seats) {
-            Holding held = seat.holding;
-            fed |= held != null && held.isUsable() && feed(seat, held);
-        }
+        boolean fed = feedEach();
         hasFed |= fed;
         long pause = Math.min(nextLook - System.nanoTime(), sequencer.nanosUntilDue());
         return fed || mustLook ? 0 : anyIsFull ? Math.min(pause, Track.PATIENCE.toNanos()) : pause;
+    }
+
+    /** A track that fails must not keep those behind it from their turns, nor slow them down while they have work. */
+    private boolean feedEach() {
+        boolean fed = false;
+        RuntimeException first = null;
+        anyIsFull = false;
+        for (Seat seat : seats) {
+            Holding held = seat.holding;
+            try {
+                fed |= held != null && held.isUsable() && feed(seat, held);
+            } catch (RuntimeException | Error failure) {
+                if (held == null || !held.spoilt) {
+                    throw failure;
+                }
+                first = first != null ? first : new EventBusException(seat + " cannot take its next events", failure);
+            }
+        }
+        if (first != null && !fed) {
+            throw first;
+        }
+        return fed;
     }
 
     private void poll() {
@@ -121,18 +139,18 @@ final class Feeder {
     private Log.Head readHead() {
         History known = history;
         Log.Head head = known == null ? shared.log().head() : shared.log().head(known.anchor);
+        boolean isNew = known == null || known.broken || !head.anchored() || head.position() < end;
         end = head.position();
         trimmed = head.trimmed();
         declared = head.declared();
-        boolean isNew = known == null || !head.anchored();
-        if (isNew && known != null) {
+        if (isNew && known != null && !known.broken) {
             log.warn(
                     "The database has restarted or gone back. Each subscription goes on from the progress that it holds now.");
             known.broken = true;
             pages.clear();
         }
         if (isNew) {
-            history = new History(head.noAnchor());
+            history = new History(shared.log().anchorAt(head));
         }
         Roster roster = lease.roster();
         if (isNew

@@ -29,6 +29,9 @@ final class Holding {
     @Nullable
     Long leavingSince;
 
+    /** Set once an aggregate has reached such an event, and another holder could get past it. */
+    boolean passingOn;
+
     /** Until when it waits for running handlers, to even out the load. */
     @Nullable
     Long balancingUntil;

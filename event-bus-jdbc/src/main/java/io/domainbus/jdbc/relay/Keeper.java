@@ -150,7 +150,7 @@ final class Keeper {
         History history = feeder.history();
         if (held != null && !held.isUsable()) {
             restart(seat, held);
-        } else if (held != null && Yielding.isDue(seat, held, roster)) {
+        } else if (held != null && Yielding.isDue(seat, held, roster, shared.log())) {
             release(seat, held);
         } else if (held == null && !seat.isLeaving() && history != null && lease.holds()) {
             claiming.step(seat, roster, history);
@@ -167,8 +167,9 @@ final class Keeper {
     private void restart(Seat seat, Holding held) {
         if (!seat.isShared()) {
             long settled = held.track.progress().settled();
+            long end = shared.log().head().position();
             seat.start = held.history.broken
-                    ? Math.min(settled, shared.log().before(held.history.anchor).orElse(settled))
+                    ? Math.min(settled, shared.log().before(held.history.anchor).orElse(end))
                     : settled;
         }
         seat.drop(held);

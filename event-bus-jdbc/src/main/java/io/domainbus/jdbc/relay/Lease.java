@@ -1,5 +1,7 @@
 package io.domainbus.jdbc.relay;
 
+import io.domainbus.jdbc.log.Instances;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,7 @@ final class Lease {
     private volatile boolean stale;
     private long nextBeat = validUntil;
     private long lastBeat = validUntil;
-    private long lenientUntil = validUntil;
+    private long inTouchSince = validUntil - Instances.AWAITED.toNanos();
 
     Lease(Shared shared, String instance) {
         this.shared = shared;
@@ -65,9 +67,7 @@ final class Lease {
         }
         long now = System.nanoTime();
         if (now - lastBeat > length / 2) {
-            // What kept this instance from the database, be it an outage or a long transaction on SQLite, kept the
-            // others too.
-            lenientUntil = now + length / 2;
+            inTouchSince = now;
         }
         lastBeat = now;
         learn.accept(read());
@@ -79,7 +79,7 @@ final class Lease {
     Roster read() {
         stale = false;
         try {
-            Roster read = Roster.read(shared, instance, roster, System.nanoTime() - lenientUntil < 0);
+            Roster read = Roster.read(shared, instance, roster, Duration.ofNanos(System.nanoTime() - inTouchSince));
             roster = read;
             return read;
         } catch (RuntimeException | Error failure) {

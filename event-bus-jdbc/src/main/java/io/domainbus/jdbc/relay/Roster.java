@@ -1,8 +1,10 @@
 package io.domainbus.jdbc.relay;
 
+import io.domainbus.jdbc.log.Instances;
 import io.domainbus.jdbc.log.Instances.Declaration;
 import io.domainbus.jdbc.log.Log;
 import io.domainbus.jdbc.log.SubscriptionRow;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param me that instance
  * @param head the head row, as it was before the rest was read
+ * @param awaited the live instances, and those that may only be out of touch
  * @param rows by the key of their names
  * @param declarations the same
  */
@@ -25,21 +28,33 @@ record Roster(
         String me,
         Log.Head head,
         Set<String> live,
+        Set<String> awaited,
         Map<String, SubscriptionRow> rows,
         Map<String, List<Declaration>> declarations) {
-    /** With {@code lenient}, an instance counts as live although its lease has run out. */
-    static Roster read(Shared shared, String me, @Nullable Roster last, boolean lenient) {
+    /**
+     * What has kept this instance from the database, be it an outage or a long transaction on SQLite, has kept the others too.
+     * So their leases are judged from when it got back in touch.
+     */
+    static Roster read(Shared shared, String me, @Nullable Roster last, Duration inTouch) {
         Log.Head head = shared.log().head();
+        boolean staysLive = inTouch.compareTo(shared.settings().lease().dividedBy(2)) < 0;
+        boolean staysAwaited = inTouch.compareTo(Instances.AWAITED) < 0;
         Set<String> live = new HashSet<>();
-        shared.instances().leases().forEach((instance, running) -> {
-            if (running || (lenient && last != null && last.live.contains(instance))) {
+        Set<String> awaited = new HashSet<>();
+        shared.instances().remainingMillis().forEach((instance, remaining) -> {
+            if (remaining > 0 || (staysLive && last != null && last.live.contains(instance))) {
                 live.add(instance);
+            }
+            if (remaining > -Instances.AWAITED.toMillis()
+                    || (staysAwaited && last != null && last.awaited.contains(instance))) {
+                awaited.add(instance);
             }
         });
         return new Roster(
                 me,
                 head,
                 live,
+                awaited,
                 shared.subscriptions().all().stream().collect(Collectors.toMap(SubscriptionRow::key, row -> row)),
                 last != null && last.head.declared() == head.declared()
                         ? last.declarations
@@ -54,6 +69,12 @@ record Roster(
     /** Returns the other live instances' versions of a subscription. */
     Stream<Declaration> others(String key) {
         return declarations.getOrDefault(key, List.of()).stream().filter(this::isOthers);
+    }
+
+    /** As {@link #others}, with those that may only be out of touch. */
+    Stream<Declaration> awaited(String key) {
+        return declarations.getOrDefault(key, List.of()).stream()
+                .filter(each -> !each.instance().equals(me) && awaited.contains(each.instance()));
     }
 
     boolean isKnownElsewhere(String eventName) {

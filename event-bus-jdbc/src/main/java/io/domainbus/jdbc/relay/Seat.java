@@ -40,7 +40,8 @@ final class Seat implements Track.Reader {
     volatile @Nullable Holding holding;
 
     /** The instance that is to hold it next, if any is preferred. */
-    volatile @Nullable String heir;
+    @Nullable
+    String heir;
 
     /** Events that earlier holdings have passed. */
     volatile long passedBefore;
@@ -127,9 +128,8 @@ final class Seat implements Track.Reader {
         if (!isShared()) {
             return known || roster.isKnownElsewhere(name) ? Track.Verdict.SKIP : Track.Verdict.TAKE;
         }
-        for (Declaration other : roster.others(declaration.key()).toList()) {
+        for (Declaration other : roster.awaited(declaration.key()).toList()) {
             if (other.takes().contains(name)) {
-                heir = other.instance();
                 return Track.Verdict.LEAVE;
             }
             known |= other.knows().contains(name);
