@@ -1,9 +1,11 @@
 package io.domainbus.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A JVM that runs a test's main class until it is killed, with the test's class path and dialect. */
 final class ChildJvm implements AutoCloseable {
@@ -22,11 +25,16 @@ final class ChildJvm implements AutoCloseable {
     private final Path errors;
 
     ChildJvm(Path folder, Class<?> main, String... arguments) throws IOException {
+        this(folder, 256, main, arguments);
+    }
+
+    ChildJvm(Path folder, int heapMegabytes, Class<?> main, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
+                "-Xmx" + heapMegabytes + "m",
                 "-Djava.io.tmpdir=" + folder,
                 "-Ddomainbus.dialect=" + TestDatabase.DIALECT,
                 "-cp",
@@ -45,6 +53,21 @@ final class ChildJvm implements AutoCloseable {
                 .orElseThrow()
                 .onExit()
                 .thenRun(() -> Runtime.getRuntime().halt(1));
+    }
+
+    /** Called by the child: the lines that it is told. */
+    static Stream<String> commands() {
+        return new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines();
+    }
+
+    void tell(String line) throws IOException {
+        process.getOutputStream().write((line + "\n").getBytes(UTF_8));
+        process.getOutputStream().flush();
+    }
+
+    /** Returns what it has logged. */
+    String log() throws IOException {
+        return Files.readString(errors);
     }
 
     /** Waits until the child prints this line. */

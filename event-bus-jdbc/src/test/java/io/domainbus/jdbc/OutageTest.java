@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.domainbus.DomainEvent;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -93,7 +91,7 @@ class OutageTest extends DatabaseTest {
         Race.run(4, thread -> {
             if (thread == 0) {
                 Await.until("events are flowing", () -> shop.relay.stats().relayed() > 200);
-                restartServer();
+                TestDatabase.restartServer();
                 leftAfterRestart.set(300);
                 return;
             }
@@ -107,16 +105,5 @@ class OutageTest extends DatabaseTest {
         // The checks do not retry, and idle connections to the old server may still be in the pool.
         database.pool.getHikariPoolMXBean().softEvictConnections();
         shop.drainAndVerify(database);
-    }
-
-    private static void restartServer() {
-        try {
-            Process restart = new ProcessBuilder("bash", "-c", System.getenv("DOMAINBUS_POSTGRES_RESTART"))
-                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                    .start();
-            assertThat(Await.done(restart.onExit()).exitValue()).isZero();
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
     }
 }

@@ -6,6 +6,8 @@ import io.domainbus.EventCodec;
 import io.domainbus.contract.OrderEvent;
 import io.domainbus.jackson.JacksonEventCodec;
 import io.domainbus.jdbc.tx.Sql;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -70,6 +72,24 @@ final class TestDatabase implements AutoCloseable {
     /** Fills in the dialect's fragments. */
     static String expand(String template) {
         return DIALECT.sql().expand(template, null, JdbcStores.DEFAULT_TABLE_PREFIX);
+    }
+
+    /** Whoever owns the server allows {@link #restartServer} by naming a command for it. */
+    static boolean mayRestartServer() {
+        return DIALECT == Dialect.POSTGRESQL && System.getenv("DOMAINBUS_POSTGRES_RESTART") != null;
+    }
+
+    static void restartServer() {
+        try {
+            Process restart = new ProcessBuilder("bash", "-c", System.getenv("DOMAINBUS_POSTGRES_RESTART"))
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            if (Await.done(restart.onExit()).exitValue() != 0) {
+                throw new AssertionError("The server did not restart");
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 
     long count(String table) {

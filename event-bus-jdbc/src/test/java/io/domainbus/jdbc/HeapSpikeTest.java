@@ -1,0 +1,142 @@
+package io.domainbus.jdbc;
+
+import static io.domainbus.SubscriptionOptions.named;
+import static io.domainbus.contract.OrderEvent.paid;
+import static io.domainbus.contract.OrderEvent.placed;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.domainbus.DomainEvent;
+import io.domainbus.EventBus;
+import io.domainbus.RetryPolicy;
+import io.domainbus.contract.OrderEvent.Paid;
+import io.domainbus.contract.OrderEvent.Placed;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The application runs out of heap and recovers. The process lives on, so its subscriptions must too. */
+class HeapSpikeTest extends DatabaseTest {
+    private static final int AGGREGATES = 50;
+    private static final int BACKLOG = 3_000;
+    private static final List<String> NAMES = List.of("plain", "concurrent", "async", "follow-ups");
+    private static final long SPIKE = TimeUnit.MILLISECONDS.toNanos(1_500);
+
+    @SuppressWarnings("UnusedVariable") // it only holds the heap
+    private static volatile Object[] hog;
+
+    private static volatile boolean hasSpiked;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"idle", "busy"})
+    void everyEventIsHandledInOrderAfterwards(String state) throws IOException {
+        ChildJvm child = closeLater(new ChildJvm(folder, 32, HeapSpikeTest.class, database.url, state));
+        child.await("started");
+        commit(events(0, BACKLOG));
+        child.await("recovered");
+
+        commit(events(BACKLOG, BACKLOG + AGGREGATES));
+
+        child.await("all are handled, and 0 overtook another");
+        awaitEmptyOutbox();
+        assertThat(stores().deadLetters().size()).isZero();
+    }
+
+    private static List<Placed> events(int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(i -> placed("order-" + i % AGGREGATES, i / AGGREGATES + 1))
+                .toList();
+    }
+
+    public static void main(String[] arguments) {
+        ChildJvm.haltWithParent();
+        Node node = Node.of(JdbcStores.builder(TestDatabase.pool(arguments[0])).codec(TestDatabase.CODEC));
+        boolean busy = arguments[1].equals("busy");
+        Counts counts = new Counts(busy);
+        subscribe(node.bus(), counts);
+        System.out.println("started");
+        Await.until("it is time", () -> counts.least() >= (busy ? 2 * AGGREGATES : BACKLOG));
+        fillHeap();
+        System.out.println("recovered");
+        Await.until("all are handled", () -> counts.least() == BACKLOG + AGGREGATES);
+        System.out.println("all are handled, and " + counts.overtakers + " overtook another");
+    }
+
+    private static void subscribe(EventBus bus, Counts counts) {
+        RetryPolicy retry = RetryPolicy.fixed(Duration.ofMillis(10), 100_000);
+        bus.subscribe(Paid.class, named("follow-ups").retry(retry), event -> counts.add("follow-ups", event));
+        bus.subscribe(Placed.class, named("plain").retry(retry), event -> {
+            counts.add("plain", event);
+            bus.publish(paid(event.aggregateId(), event.aggregateVersion()));
+        });
+        bus.subscribe(
+                Placed.class,
+                named("concurrent").concurrency(4).retry(retry),
+                event -> counts.add("concurrent", event));
+        bus.subscribeAsync(Placed.class, named("async").concurrency(4).retry(retry), event -> {
+            counts.add("async", event);
+            return CompletableFuture.completedFuture(null);
+        });
+    }
+
+    /** Nothing here may load a class. */
+    private static void fillHeap() {
+        long end = Long.MAX_VALUE;
+        for (int size = 10_000; System.nanoTime() < end; ) {
+            try {
+                Object[] more = new Object[size];
+                more[0] = hog;
+                hog = more;
+            } catch (OutOfMemoryError full) {
+                end = size == 1 ? Math.min(end, System.nanoTime() + SPIKE) : end;
+                size = Math.max(1, size / 10);
+            }
+        }
+        hog = null;
+        hasSpiked = true;
+    }
+
+    /** How far each subscription has come in each aggregate. */
+    private static final class Counts {
+        final AtomicInteger overtakers = new AtomicInteger();
+
+        private final Map<String, AtomicLong> versions = new ConcurrentHashMap<>();
+        private final boolean busy;
+
+        Counts(boolean busy) {
+            this.busy = busy;
+        }
+
+        /** A busy one fails at all but the first events until the spike is over, which keeps workers and timers going. */
+        void add(String name, DomainEvent event) {
+            AtomicLong version = versions.computeIfAbsent(name + " " + event.aggregateId(), any -> new AtomicLong());
+            if (busy
+                    && !hasSpiked
+                    && (event.aggregateVersion() > 3 || (event.aggregateVersion() > 2 && name.equals("follow-ups")))) {
+                throw new IllegalStateException("Not yet");
+            }
+            if (event.aggregateVersion() > version.get() + 1) {
+                overtakers.incrementAndGet();
+            }
+            version.set(Math.max(version.get(), event.aggregateVersion()));
+        }
+
+        long least() {
+            return NAMES.stream()
+                    .mapToLong(name -> versions.entrySet().stream()
+                            .filter(entry -> entry.getKey().startsWith(name))
+                            .mapToLong(entry -> entry.getValue().get())
+                            .sum())
+                    .min()
+                    .orElseThrow();
+        }
+    }
+}
