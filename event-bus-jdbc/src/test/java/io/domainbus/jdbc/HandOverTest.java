@@ -11,7 +11,9 @@ import io.domainbus.DomainEvent;
 import io.domainbus.EncodedEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventCodec;
+import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
+import io.domainbus.UndecodableEventException;
 import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Placed;
 import io.domainbus.contract.OrderEvent.Shipped;
@@ -163,6 +165,25 @@ class HandOverTest extends DatabaseTest {
     }
 
     @Test
+    void aLetterThatAnOlderVersionFailsToDecodeHealsAlsoAfterALaterOneHas() {
+        Node node = closeLater(Node.of(database.stores().leaseLength(Duration.ofSeconds(1))));
+        Subscription broken = node.bus()
+                .subscribeAll(named("audit").retry(RetryPolicy.none().abortOn(IOException.class)), event -> {
+                    throw new IOException("The archive is away");
+                });
+        commit(placed("a", 1), placed("b", 1));
+        Await.done(node.relay().whenDrained());
+        broken.close();
+        node.bus().subscribeAll(named("audit"), audit);
+
+        failToDecode("b");
+        audit.await(1);
+        failToDecode("a");
+
+        assertThat(audit.await(2)).extracting(DomainEvent::aggregateId).containsExactly("b", "a");
+    }
+
+    @Test
     void anErrorInDecodingOneSubscriptionsEventHoldsUpNoOther() {
         EventCodec codec = Stand.in(EventCodec.class, TestDatabase.CODEC, (method, call) -> {
             if (method.equals("decode")
@@ -181,6 +202,11 @@ class HandOverTest extends DatabaseTest {
         commit(Stream.concat(Stream.of(paid("a", 1)), events.stream()).toList());
 
         assertThat(audit.await(events.size())).isEqualTo(events);
+    }
+
+    private void failToDecode(String aggregateId) {
+        database.execute("UPDATE domainbus_dead_letters SET error_type = '%s', due_at = NULL WHERE aggregate_id = '%s'"
+                .formatted(UndecodableEventException.class.getName(), aggregateId));
     }
 
     private static Subscription bill(Node node) {

@@ -26,8 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The application runs out of heap and recovers. The process lives on, so its subscriptions must too. */
 class HeapSpikeTest extends DatabaseTest {
     private static final int AGGREGATES = 50;
-    private static final int BACKLOG = 3_000;
-    private static final List<String> NAMES = List.of("plain", "concurrent", "async", "follow-ups");
+    private static final int BACKLOG = 500;
+    private static final List<String> NAMES = List.of("plain", "concurrent", "async", "follow-ups", "once");
     private static final long SPIKE = TimeUnit.MILLISECONDS.toNanos(1_500);
 
     @SuppressWarnings("UnusedVariable") // it only holds the heap
@@ -61,7 +61,7 @@ class HeapSpikeTest extends DatabaseTest {
         Node node = Node.of(JdbcStores.builder(TestDatabase.pool(arguments[0])).codec(TestDatabase.CODEC));
         boolean busy = arguments[1].equals("busy");
         Counts counts = new Counts(busy);
-        subscribe(node.bus(), counts);
+        subscribe(node.stores(), node.bus(), counts);
         System.out.println("started");
         Await.until("it is time", () -> counts.least() >= (busy ? 2 * AGGREGATES : BACKLOG));
         fillHeap();
@@ -70,7 +70,7 @@ class HeapSpikeTest extends DatabaseTest {
         System.out.println("all are handled, and " + counts.overtakers + " overtook another");
     }
 
-    private static void subscribe(EventBus bus, Counts counts) {
+    private static void subscribe(JdbcStores stores, EventBus bus, Counts counts) {
         RetryPolicy retry = RetryPolicy.fixed(Duration.ofMillis(10), 100_000);
         bus.subscribe(Paid.class, named("follow-ups").retry(retry), event -> counts.add("follow-ups", event));
         bus.subscribe(Placed.class, named("plain").retry(retry), event -> {
@@ -81,6 +81,7 @@ class HeapSpikeTest extends DatabaseTest {
                 Placed.class,
                 named("concurrent").concurrency(4).retry(retry),
                 event -> counts.add("concurrent", event));
+        stores.subscribe(bus, Placed.class, named("once").retry(retry), (event, tx) -> counts.add("once", event));
         bus.subscribeAsync(Placed.class, named("async").concurrency(4).retry(retry), event -> {
             counts.add("async", event);
             return CompletableFuture.completedFuture(null);

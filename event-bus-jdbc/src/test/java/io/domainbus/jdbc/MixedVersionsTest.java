@@ -69,7 +69,7 @@ class MixedVersionsTest extends DatabaseTest {
             Round round = new Round("r" + number, faults(number % 2 == 0), new HashSet<>());
             rounds.add(round);
             play(round);
-            Await.until(round + " of seed " + SEED + " has drained", this::hasDrained);
+            awaitDrained(round);
             assertThat(findings()).as("%s of seed %d", round, SEED).isEmpty();
         }
         List<Sighting> all = sightings();
@@ -164,6 +164,18 @@ class MixedVersionsTest extends DatabaseTest {
     private static void order(ChildJvm release, String command) throws IOException {
         release.tell(command);
         release.await(command);
+    }
+
+    private void awaitDrained(Round round) {
+        try {
+            Await.until(round + " of seed " + SEED + " has drained", this::hasDrained);
+        } catch (AssertionError stuck) {
+            List<String> errors = database.column("SELECT DISTINCT error_type FROM domainbus_dead_letters");
+            throw new AssertionError(
+                    stuck.getMessage() + ": " + errors
+                            + stores().subscriptions().list(),
+                    stuck);
+        }
     }
 
     /** Letters heal by themselves, so this only spares them the wait. */

@@ -19,13 +19,17 @@ final class Revival {
     /** These are read whole, and each may have a megabyte. */
     private static final int SMALL_PAGE = 16;
 
+    private static final int REST_PER_PASS = 50;
+
     private final Database database;
     private final LetterRows rows;
     private final String name;
     private final String key;
 
-    /** This code cannot decode the undecodable letters up to this one. */
+    /** How far this pass over the undecodable letters has come. Passes repeat, since older code may fail at any letter. */
     private long tried;
+
+    private long passStart = System.nanoTime();
 
     Revival(Database database, LetterRows rows, String name) {
         this.database = database;
@@ -53,6 +57,11 @@ final class Revival {
     }
 
     private boolean reviveDecodable() {
+        if (System.nanoTime() - passStart < 0) {
+            return false;
+        } else if (tried == 0) {
+            passStart = System.nanoTime();
+        }
         List<DeadLetter> page = rows.list(
                 LetterRows.SELECT + "id > ? AND error_type = ? ORDER BY id LIMIT ?",
                 key,
@@ -67,8 +76,10 @@ final class Revival {
         if (!decodable.isEmpty()) {
             log.debug("Subscription '{}' can now decode {} of its letters", Text.line(name), decodable.size());
         }
-        tried = page.isEmpty() ? tried : page.get(page.size() - 1).position();
-        return page.size() == SMALL_PAGE;
+        boolean more = page.size() == SMALL_PAGE;
+        tried = more ? page.get(SMALL_PAGE - 1).position() : 0;
+        passStart += more ? 0 : REST_PER_PASS * (System.nanoTime() - passStart);
+        return more;
     }
 
     private void makeDue(List<Long> ids) {
