@@ -132,9 +132,9 @@ final class BusSubscription implements Subscription {
     }
 
     /** Lets a drain end: the events and letters that are stored stay where they are, unless they have started. */
-    void startNothingStored() {
+    CompletableFuture<Void> startNothingStored() {
         parts.letters.stopHealing();
-        var unused = intake.leave();
+        return intake.leave();
     }
 
     @Override
@@ -200,8 +200,7 @@ final class BusSubscription implements Subscription {
 
     private CompletableFuture<Void> drain() {
         admission.detach(lastParts().target);
-        parts.letters.stopHealing();
-        return Stages.allOf(List.of(intake.leave(), parts.dispatcher.whenIdle()));
+        return Stages.allOf(List.of(startNothingStored(), parts.dispatcher.whenIdle()));
     }
 
     private CompletableFuture<ShutdownReport> end() {

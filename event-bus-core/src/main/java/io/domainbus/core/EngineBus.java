@@ -236,8 +236,10 @@ public abstract class EngineBus implements EventBus, Feedable {
     private CompletableFuture<Void> drain() {
         subscriptions.refuseNew();
         publisher.admission().refuseOutsiders();
-        subscriptions.all().forEach(BusSubscription::startNothingStored);
-        return subscriptions.whenIdle();
+        List<CompletableFuture<Void>> waits = new ArrayList<>();
+        subscriptions.all().forEach(each -> waits.add(each.startNothingStored()));
+        waits.add(subscriptions.whenIdle()); // which may come just before a stored event hears of its last follow-up
+        return Stages.allOf(waits);
     }
 
     /** Stops everything now, and reports what is left, with the letters of subscriptions that closed earlier. */

@@ -72,7 +72,8 @@ final class Shutdown {
         }
         try {
             scheduler.await(drain.get(), EventBus.DEFAULT_GRACE);
-            scheduler.await(endNow().thenAccept(this::logLeftovers).thenCompose(logged -> released), EventBus.DEFAULT_GRACE);
+            scheduler.await(
+                    endNow().thenAccept(this::logLeftovers).thenCompose(logged -> released), EventBus.DEFAULT_GRACE);
         } catch (InterruptedException interrupted) {
             start(); // the caller cannot wait, but the backlog still gets its grace
             Thread.currentThread().interrupt();

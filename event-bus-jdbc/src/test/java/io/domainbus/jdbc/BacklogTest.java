@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** A backlog need not fit in memory. {@code -Ddomainbus.backlog=1000000} gives the long run. */
+@SharedByProcesses
 class BacklogTest extends DatabaseTest {
     private static final int EVENTS = Integer.getInteger("domainbus.backlog", 20_000);
     private static final int SUBSCRIPTIONS = 20;

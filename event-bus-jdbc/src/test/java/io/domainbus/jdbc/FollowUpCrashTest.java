@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What a handler publishes straight to the bus exists only in the process that is killed. */
+@SharedByProcesses
 class FollowUpCrashTest extends DatabaseTest {
     private static final int AGGREGATES = 10;
 

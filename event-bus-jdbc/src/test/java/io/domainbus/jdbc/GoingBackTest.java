@@ -96,9 +96,11 @@ class GoingBackTest extends DatabaseTest {
         List<DomainEvent> added = events("added", 20);
 
         database.execute(
-                dialect == Dialect.SQLITE
-                        ? "DELETE FROM sqlite_sequence"
-                        : "ALTER TABLE domainbus_outbox ALTER COLUMN id RESTART WITH 1");
+                switch (dialect.name()) {
+                    case "SQLITE" -> "DELETE FROM sqlite_sequence";
+                    case "MARIADB" -> "ALTER TABLE domainbus_outbox AUTO_INCREMENT = 1";
+                    default -> "ALTER TABLE domainbus_outbox ALTER COLUMN id RESTART WITH 1";
+                });
         commit(added);
 
         assertDelivered(added);

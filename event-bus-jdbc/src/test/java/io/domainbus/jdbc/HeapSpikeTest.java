@@ -4,6 +4,7 @@ import static io.domainbus.SubscriptionOptions.named;
 import static io.domainbus.contract.OrderEvent.paid;
 import static io.domainbus.contract.OrderEvent.placed;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
@@ -11,6 +12,8 @@ import io.domainbus.RetryPolicy;
 import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Placed;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,10 +23,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 
 /** The application runs out of heap and recovers. The process lives on, so its subscriptions must too. */
+@SharedByProcesses
 class HeapSpikeTest extends DatabaseTest {
     private static final int AGGREGATES = 50;
     private static final int BACKLOG = 500;
@@ -48,6 +55,35 @@ class HeapSpikeTest extends DatabaseTest {
         child.await("all are handled, and 0 overtook another");
         awaitEmptyOutbox();
         assertThat(stores().deadLetters().size()).isZero();
+    }
+
+    @Test
+    void aTransactionThatCouldNotBeRolledBackAtOnceLeavesNoLockOrConnectionBehind() {
+        AtomicInteger failuresLeft = new AtomicInteger();
+        DataSource source = new DelegatingDataSource(database.pool) {
+            @Override
+            public Connection getConnection() throws SQLException {
+                return Stand.in(Connection.class, super.getConnection(), (method, call) -> {
+                    if (failuresLeft.getAndDecrement() > 0) {
+                        throw new OutOfMemoryError();
+                    }
+                    return call.proceed();
+                });
+            }
+        };
+        JdbcStores stores = JdbcStores.builder(source).codec(TestDatabase.CODEC).build();
+
+        assertThatThrownBy(() -> stores.useTransaction(tx -> {
+                    tx.publish(placed("a", 1));
+                    failuresLeft.set(5);
+                }))
+                .isInstanceOf(OutOfMemoryError.class);
+
+        assertThat(database.pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+        database.pool.getHikariPoolMXBean().softEvictConnections();
+        commit(placed("a", 2));
+        assertThat(database.column("SELECT aggregate_version FROM domainbus_outbox"))
+                .containsExactly("2");
     }
 
     private static List<Placed> events(int from, int to) {

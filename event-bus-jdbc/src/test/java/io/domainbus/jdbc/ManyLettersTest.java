@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Letters are in the database, and need not fit in memory. */
+@SharedByProcesses
 class ManyLettersTest extends DatabaseTest {
     private static final int HEAP_MEGABYTES = 32;
     private static final int LETTERS = 500;

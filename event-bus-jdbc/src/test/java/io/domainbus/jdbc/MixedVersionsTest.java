@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Three {@link Release}s under load. Each round has aggregates of its own and a few faults, and is checked once it has drained.
  * {@code -Ddomainbus.rounds=50 -Ddomainbus.seed=2} gives a long run.
  */
+@SharedByProcesses
 class MixedVersionsTest extends DatabaseTest {
     private static final long SEED = Long.getLong("domainbus.seed", 1);
     private static final int ROUNDS = Integer.getInteger("domainbus.rounds", 2);

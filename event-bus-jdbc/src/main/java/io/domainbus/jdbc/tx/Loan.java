@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -13,6 +14,8 @@ import org.slf4j.LoggerFactory;
 /** A borrowed connection. Closing rolls back what was not committed, and never fails work that was. */
 final class Loan implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Loan.class);
+
+    private static final long HEAP_PAUSE_NANOS = 50_000_000;
 
     private final Connection connection;
     private final SqlDialect dialect;
@@ -85,20 +88,46 @@ final class Loan implements AutoCloseable {
         }
     }
 
+    /** It outlasts a full heap, since a transaction that is left open would keep its locks for good. */
     @Override
     public void close() {
-        try (connection) {
-            if (uncommitted) {
-                rollback();
+        for (boolean first = true; ; first = false) {
+            try {
+                giveBack(first);
+                return;
+            } catch (OutOfMemoryError full) {
+                LockSupport.parkNanos(HEAP_PAUSE_NANOS);
             }
-            if (flippedAutoCommit) {
-                connection.setAutoCommit(!connection.getAutoCommit());
+        }
+    }
+
+    private void giveBack(boolean first) {
+        try {
+            if (!first) {
+                connection.abort(Runnable::run); // the driver may have stopped in the middle of a message
             }
-            if (formerTimeout == 0) {
-                connection.setNetworkTimeout(Runnable::run, 0);
-            }
-        } catch (SQLException broken) {
+            restore();
+        } catch (SQLException | RuntimeException broken) {
             log.debug("A connection broke before it was given back", broken);
+        }
+        try {
+            connection.close();
+        } catch (SQLException broken) {
+            log.debug("A connection broke as it was given back", broken);
+        }
+    }
+
+    private void restore() throws SQLException {
+        if (uncommitted) {
+            rollback();
+            uncommitted = false;
+        }
+        if (flippedAutoCommit) {
+            connection.setAutoCommit(!connection.getAutoCommit());
+            flippedAutoCommit = false;
+        }
+        if (formerTimeout == 0) {
+            connection.setNetworkTimeout(Runnable::run, 0);
         }
     }
 }
