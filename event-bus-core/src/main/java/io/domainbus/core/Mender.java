@@ -4,7 +4,6 @@ import io.domainbus.Registration;
 import io.domainbus.core.support.EventLog;
 import io.domainbus.core.support.HeapSpikes;
 import io.domainbus.support.CleanThreads;
-import java.lang.ref.Reference;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -49,7 +48,7 @@ final class Mender implements Registration {
     private void mend() {
         int spikes = HeapSpikes.count();
         if (spikes != mended) {
-            Reference.reachabilityFence(new byte[ROOM]);
+            byte[] unused = new byte[ROOM];
             subscriptions.all().forEach(BusSubscription::rebuild);
             subscriptions.all().forEach(each -> each.intake().restart(spikes));
             mended = spikes;
