@@ -117,7 +117,7 @@ class StartingPointTest extends InstancesTest {
         LogLines log = closeLater(new LogLines());
         EventBus inMemory = closeLater(JdkEventBus.create());
         inMemory.subscribeAll(mail);
-        relay(stores(), inMemory::publishAndSettle);
+        relay(stores(), events -> inMemory.publishAndSettle(events));
 
         commit(own);
 
