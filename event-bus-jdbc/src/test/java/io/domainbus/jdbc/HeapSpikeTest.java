@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -52,7 +53,10 @@ class HeapSpikeTest extends DatabaseTest {
 
         commit(events(BACKLOG, BACKLOG + AGGREGATES));
 
-        child.await("all are handled, and 0 overtook another");
+        child.await("all are handled");
+        assertThat(child.log().lines().filter(line -> line.startsWith("Overtaken")))
+                .as("a follow-up that is published during the restart may come before those that are repeated")
+                .allMatch(line -> line.contains("follow-ups"));
         awaitEmptyOutbox();
         assertThat(stores().deadLetters().size()).isZero();
     }
@@ -103,7 +107,8 @@ class HeapSpikeTest extends DatabaseTest {
         fillHeap();
         System.out.println("recovered");
         Await.until("all are handled", () -> counts.least() == BACKLOG + AGGREGATES);
-        System.out.println("all are handled, and " + counts.overtakers + " overtook another");
+        counts.overtaken.forEach(name -> System.err.println("Overtaken in " + name));
+        System.out.println("all are handled");
     }
 
     private static void subscribe(JdbcStores stores, EventBus bus, Counts counts) {
@@ -143,7 +148,7 @@ class HeapSpikeTest extends DatabaseTest {
 
     /** How far each subscription has come in each aggregate. */
     private static final class Counts {
-        final AtomicInteger overtakers = new AtomicInteger();
+        final Set<String> overtaken = ConcurrentHashMap.newKeySet();
 
         private final Map<String, AtomicLong> versions = new ConcurrentHashMap<>();
         private final boolean busy;
@@ -161,7 +166,7 @@ class HeapSpikeTest extends DatabaseTest {
                 throw new IllegalStateException("Not yet");
             }
             if (event.aggregateVersion() > version.get() + 1) {
-                overtakers.incrementAndGet();
+                overtaken.add(name);
             }
             version.set(Math.max(version.get(), event.aggregateVersion()));
         }
