@@ -6,8 +6,6 @@ import io.domainbus.support.CleanThreads;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -22,9 +20,9 @@ public final class JdkScheduler extends RealTimeScheduler {
 
     private final CleanThreads threads = new CleanThreads();
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, loopThread("timers"));
-    private final List<ExecutorService> loops = IntStream.range(
+    private final List<EventLoop> loops = IntStream.range(
                     0, Runtime.getRuntime().availableProcessors())
-            .mapToObj(number -> Executors.newSingleThreadExecutor(loopThread("loop-" + number)))
+            .mapToObj(number -> new EventLoop(loopThread("loop-" + number)))
             .toList();
     private final AtomicInteger loopsTaken = new AtomicInteger();
 
@@ -82,6 +80,6 @@ public final class JdkScheduler extends RealTimeScheduler {
     @Override
     protected void release() {
         timers.shutdown();
-        loops.forEach(ExecutorService::shutdown);
+        loops.forEach(EventLoop::shutdown);
     }
 }
