@@ -75,7 +75,7 @@ public abstract class EngineBus implements EventBus, Feedable {
         threads = new SharedThreads(scheduler, settings.executor);
         publisher = new Publisher(environment, threads, propagation, settings.publishTimeout);
         subscriptions = new Subscriptions(environment.observers(), publisher.admission()::hasWaiters);
-        feeds = new Feeds(scheduler, publisher, subscriptions);
+        feeds = new Feeds(environment, publisher, subscriptions);
         shutdown = new Shutdown(
                 environment, environment.log(), publisher::isInHandler, this::drain, this::end, releaseThreads);
     }
@@ -226,7 +226,7 @@ public abstract class EngineBus implements EventBus, Feedable {
         BusSubscription subscription = subscriptions.open(options.name().orElse(null), defaultName, name -> {
             EventLog log = environment.log().about("Subscription '" + Text.line(name) + "'");
             Setup setup = new Setup(inEffect.name(name), handler, interceptors, propagation, environment, log);
-            return new BusSubscription(setup, threads, publisher, queue, subscriptions::closed);
+            return new BusSubscription(setup, threads, publisher, queue, subscriptions);
         });
         feeds.opened(subscription);
         return subscription;
@@ -236,8 +236,10 @@ public abstract class EngineBus implements EventBus, Feedable {
     private CompletableFuture<Void> drain() {
         subscriptions.refuseNew();
         publisher.admission().refuseOutsiders();
-        subscriptions.all().forEach(BusSubscription::startNothingStored);
-        return subscriptions.whenIdle();
+        List<CompletableFuture<Void>> waits = new ArrayList<>();
+        subscriptions.all().forEach(each -> waits.add(each.startNothingStored()));
+        waits.add(subscriptions.whenIdle()); // which may come just before a stored event hears of its last follow-up
+        return Stages.allOf(waits);
     }
 
     /** Stops everything now, and reports what is left, with the letters of subscriptions that closed earlier. */

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.domainbus.DomainEvent;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -82,7 +80,7 @@ class OutageTest extends DatabaseTest {
 
     /** Whoever owns the server allows this by naming a command that restarts it. */
     @Test
-    @EnabledIf("mayRestart")
+    @EnabledIf("io.domainbus.jdbc.TestDatabase#mayRestartServer")
     void aRestartOfTheServerUnderLoadLosesRepeatsAndReordersNothing() {
         Shop.createTables(database);
         Shop shop = closeLater(new Shop(database.pool));
@@ -92,7 +90,7 @@ class OutageTest extends DatabaseTest {
         Race.run(4, thread -> {
             if (thread == 0) {
                 Await.until("events are flowing", () -> shop.relay.stats().relayed() > 200);
-                restartServer();
+                TestDatabase.restartServer();
                 leftAfterRestart.set(300);
                 return;
             }
@@ -106,28 +104,5 @@ class OutageTest extends DatabaseTest {
         // The checks do not retry, and idle connections to the old server may still be in the pool.
         database.pool.getHikariPoolMXBean().softEvictConnections();
         shop.drainAndVerify(database);
-    }
-
-    static boolean mayRestart() {
-        return !restartCommand().isEmpty();
-    }
-
-    private static String restartCommand() {
-        return switch (TestDatabase.DIALECT) {
-            case POSTGRESQL -> System.getenv().getOrDefault("DOMAINBUS_POSTGRES_RESTART", "");
-            case MARIADB -> System.getenv().getOrDefault("DOMAINBUS_MARIADB_RESTART", "");
-            case SQLITE, H2 -> "";
-        };
-    }
-
-    private static void restartServer() {
-        try {
-            Process restart = new ProcessBuilder("bash", "-c", restartCommand())
-                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                    .start();
-            assertThat(Await.done(restart.onExit()).exitValue()).isZero();
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
     }
 }

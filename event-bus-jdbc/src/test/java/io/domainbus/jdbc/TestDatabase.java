@@ -7,6 +7,8 @@ import io.domainbus.contract.OrderEvent;
 import io.domainbus.jackson.JacksonEventCodec;
 import io.domainbus.jdbc.tx.Schema;
 import io.domainbus.jdbc.tx.Sql;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -105,6 +107,32 @@ final class TestDatabase implements AutoCloseable {
             case H2 -> count("information_schema.sessions WHERE blocker_id IS NOT NULL") > 0;
             case SQLITE -> throw new UnsupportedOperationException();
         };
+    }
+
+    /** Whoever owns the server allows {@link #restartServer} by naming a command for it. */
+    static boolean mayRestartServer() {
+        return !restartCommand().isEmpty();
+    }
+
+    private static String restartCommand() {
+        return switch (DIALECT) {
+            case POSTGRESQL -> System.getenv().getOrDefault("DOMAINBUS_POSTGRES_RESTART", "");
+            case MARIADB -> System.getenv().getOrDefault("DOMAINBUS_MARIADB_RESTART", "");
+            case SQLITE, H2 -> "";
+        };
+    }
+
+    static void restartServer() {
+        try {
+            Process restart = new ProcessBuilder("bash", "-c", restartCommand())
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            if (Await.done(restart.onExit()).exitValue() != 0) {
+                throw new AssertionError("The server did not restart");
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 
     long count(String table) {
