@@ -10,6 +10,7 @@ import static io.domainbus.contract.OrderEvent.paid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.domainbus.BufferPolicy;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventSubscriber;
 import io.domainbus.HeaderPropagator;
@@ -300,5 +301,29 @@ abstract class BatchRules extends BusScenario {
                     }
                 }))
                 .withMessageContaining("java.lang.String, which is not a DomainEvent");
+    }
+
+    @Test
+    void anEventThatDidNotFitTheBatchIsStillTheFirstToSlideOut() {
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        Object subscriber = new Object() {
+            @Subscribe
+            CompletionStage<?> on(List<Placed> events) {
+                handle(events);
+                return gate;
+            }
+
+            @Subscribe
+            CompletionStage<?> on(Paid event) {
+                return gate;
+            }
+        };
+        bus().register(subscriber, options -> options.buffer(BufferPolicy.sliding(2)));
+        bus().publishAll(List.of(event("a1"), paid("b", 1)));
+        eventually(() -> assertThat(calls).hasSize(1));
+
+        publish("c1", "d1");
+
+        eventually(() -> assertThat(heard.dropped).containsExactly("b1"));
     }
 }

@@ -18,11 +18,11 @@ record Joining(Database database, Supplier<Connection> currentConnection, Runnab
     Sql join() {
         Connection connection = current();
         try {
-            if (connection.getAutoCommit()) {
-                throw noTransaction("The connection is in auto-commit mode");
-            }
             if (!(HAS_SPRING && SpringTransaction.join(connection, wake))) {
                 requireBound(connection);
+            }
+            if (connection.getAutoCommit()) {
+                throw noTransaction("The connection is in auto-commit mode");
             }
             database.checkOpen(connection);
             return database.on(connection);

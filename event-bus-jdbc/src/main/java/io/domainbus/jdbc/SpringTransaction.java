@@ -21,7 +21,13 @@ final class SpringTransaction implements TransactionSynchronization {
 
     /** Returns false if the connection is not one that Spring has bound to this thread. */
     static boolean join(Connection connection, Runnable wake) throws SQLException {
-        if (!TransactionSynchronizationManager.isSynchronizationActive() || !isBound(connection)) {
+        if (!isBound(connection)) {
+            return false;
+        }
+        if (!TransactionSynchronizationManager.isSynchronizationActive()) {
+            if (TransactionSynchronizationManager.isActualTransactionActive()) {
+                throw Joining.noTransaction("This call runs after Spring's transaction has completed");
+            }
             return false;
         }
         if (!TransactionSynchronizationManager.isActualTransactionActive()) {

@@ -4,7 +4,6 @@ import static io.domainbus.SubscriptionOptions.named;
 import static io.domainbus.contract.OrderEvent.paid;
 import static io.domainbus.contract.OrderEvent.placed;
 import static io.domainbus.jdbc.Recorder.versionsByAggregate;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.EventBus;
 import io.domainbus.Subscription;
@@ -12,6 +11,7 @@ import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Placed;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -41,9 +41,13 @@ class FollowUpCrashTest extends DatabaseTest {
         next.bus().subscribe(Paid.class, named("receipts"), receipts);
         subscribeCauses(next.bus(), new AtomicBoolean());
         database.execute("UPDATE domainbus_dead_letters SET due_at = 0");
-        assertThat(versionsByAggregate(receipts.await(3 * AGGREGATES)).values())
-                .hasSize(AGGREGATES)
-                .allSatisfy(causes -> assertThat(causes).containsExactlyInAnyOrder(1L, 2L, 3L));
+        // The redriven handler may run twice, and each run publishes a follow-up of its own.
+        Await.until(
+                "each aggregate has a follow-up from each handler",
+                () -> versionsByAggregate(receipts.events()).values().stream()
+                                .filter(causes -> causes.containsAll(List.of(1L, 2L, 3L)))
+                                .count()
+                        == AGGREGATES);
     }
 
     public static void main(String[] arguments) {

@@ -3,12 +3,14 @@ package io.domainbus.jdbc;
 import static io.domainbus.contract.OrderEvent.placed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventPublisher;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -89,8 +91,10 @@ class SpringTransactionTest extends DatabaseTest {
         assertThat(database.column("SELECT aggregate_id FROM domainbus_outbox")).containsExactly("kept");
     }
 
-    @Test
-    void publishingOutsideATransactionIsRefusedAndLeaksNoConnection() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void publishingOutsideATransactionIsRefusedAndLeaksNoConnection(boolean autoCommit) {
+        pool.setAutoCommit(autoCommit);
         EventPublisher events = joined();
 
         assertThatIllegalStateException().isThrownBy(() -> events.publish(created));
@@ -143,6 +147,22 @@ class SpringTransactionTest extends DatabaseTest {
         transactions.executeWithoutResult(status -> events.publish(created));
 
         assertThat(stores().outbox().size()).isOne();
+    }
+
+    @Test
+    void publishingAfterTheCompletionIsRefused() {
+        EventPublisher events = joined();
+        AtomicReference<Throwable> refusal = new AtomicReference<>();
+
+        transactions.executeWithoutResult(status ->
+                TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                    @Override
+                    public void afterCompletion(int outcome) {
+                        refusal.set(catchThrowable(() -> events.publish(created)));
+                    }
+                }));
+
+        assertThat(refusal.get()).hasMessageContaining("has completed");
     }
 
     private EventPublisher joined() {

@@ -6,7 +6,6 @@ import io.domainbus.DomainEvent;
 import io.domainbus.core.support.EventContext;
 import io.domainbus.core.support.Settlement;
 import io.domainbus.core.support.Stages;
-import io.domainbus.support.Failures;
 import io.domainbus.support.TimedAttempt;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -163,14 +162,13 @@ public final class Attempt implements TimedAttempt {
     /** Returns whether the stage has succeeded already. If not, {@link #over} will tell how it ends. Called in the attempt. */
     boolean hasSucceeded(CompletionStage<?> returned) {
         Thread own = Thread.currentThread();
-        var unused = returned.handle((result, error) -> {
+        Stages.whenDone(returned, error -> {
             if (error == null && Thread.currentThread() == own && over == null) {
                 succeededAtOnce = true;
             } else {
                 STATE.compareAndSet(this, null, State.SECURED); // it can no longer time out
-                Stages.end(outlast(), error == null ? null : Failures.unwrap(error));
+                Stages.end(outlast(), error);
             }
-            return null;
         });
         if (!succeededAtOnce) {
             CompletableFuture<Void> outcome = outlast();

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -128,6 +129,7 @@ final class Lanes {
     void putBack(Lane lane) {
         if (lane.state == LaneState.READY) {
             ready.push(lane);
+            places.waitsAfterAll(lane.queue.element());
         }
     }
 
@@ -416,10 +418,11 @@ final class Lanes {
 
     /** Forgets everything, and returns the pending deliveries, each aggregate's in order. */
     List<Delivery> close() {
-        Stream<Object> inInbox = buffer.inbox.itemsFrom(tally.freeze()).filter(Delivery::isPending);
-        List<Delivery> pending = Stream.concat(
-                        all().stream().flatMap(lane -> lane.queue.stream()),
-                        inInbox.map(item -> Delivery.of(item, EventContext.NONE)))
+        Inbox inbox = buffer.inbox;
+        Stream<Delivery> inInbox = LongStream.range(tally.freeze(), inbox.tail())
+                .mapToObj(at -> Delivery.of(inbox.get(at), Inbox.contextAt(inbox.contexts(), at)))
+                .filter(Delivery::isPending);
+        List<Delivery> pending = Stream.concat(all().stream().flatMap(lane -> lane.queue.stream()), inInbox)
                 .filter(delivery -> delivery.counted)
                 .toList();
         pending.forEach(Delivery::stopRetryTimer);

@@ -58,6 +58,13 @@ final class Places {
         return kind != Kind.DROPPING || lane.aside <= share;
     }
 
+    /** Hears of a delivery that came from the inbox to start at once, and has not. */
+    void waitsAfterAll(Delivery delivery) {
+        if (kind == Kind.SLIDING && delivery.progress == Delivery.Progress.WAITING) {
+            sliding.add(delivery);
+        }
+    }
+
     @Nullable
     Delivery oldestSliding() {
         return sliding.isEmpty() ? null : sliding.iterator().next();

@@ -133,6 +133,7 @@ final class Run {
             ran.value = ++count;
             threads.tidy(own, contexts == null); // here its reads overlap the wait for that write
             if (buffer.isWanted()) {
+                threads.tidy(own); // observers may hear of other publishers' events
                 offerRoom.run();
             }
         }
@@ -142,13 +143,17 @@ final class Run {
         return null;
     }
 
-    /** Returns whether the attempt has succeeded by now. If not, it stays {@link #watched}. */
+    /** Returns whether the attempt has succeeded by now. One that is pending stays {@link #watched}. */
     private boolean attempt(DomainEvent event, EventContext context, Thread own) throws Exception {
         Attempt attempt = new Attempt(event, context);
         if (isWatched) {
             attempt.thread = own;
             attempt.startedAt = canTimeOut ? setup.scheduler().nanoTime() : 0;
-            watched.setRelease(attempt);
+            watched.set(attempt);
+            if (stopped) { // a close sets that and then looks here, so one of the two sees the other
+                watched.set(null);
+                return false;
+            }
         }
         CompletionStage<?> stage = invoker.invokeWithMdcInPlace(attempt);
         if (stage != null && !attempt.hasSucceeded(stage)) {

@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 import org.slf4j.spi.MDCAdapter;
@@ -43,11 +44,18 @@ public final class Mdc {
         }
     }
 
+    /** Older versions of Logback have the same method, but it returns the live map. */
+    private static boolean keepsSnapshot(Class<?> adapter) {
+        return adapter.getName().equals("ch.qos.logback.classic.util.LogbackMDCAdapter")
+                && Stream.of(adapter.getDeclaredFields())
+                        .anyMatch(field -> field.getName().equals("readOnlyThreadLocalMap"));
+    }
+
     private static MethodHandle findSnapshot() {
         MDCAdapter adapter = MDC.getMDCAdapter();
         MethodType type = MethodType.methodType(Map.class);
         try {
-            return adapter.getClass().getName().equals("ch.qos.logback.classic.util.LogbackMDCAdapter")
+            return keepsSnapshot(adapter.getClass())
                     ? MethodHandles.publicLookup().bind(adapter, "getPropertyMap", type)
                     : MethodHandles.publicLookup().findStatic(MDC.class, "getCopyOfContextMap", type);
         } catch (ReflectiveOperationException failure) {

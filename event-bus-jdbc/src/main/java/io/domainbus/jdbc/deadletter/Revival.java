@@ -8,6 +8,7 @@ import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.jdbc.tx.StoredText;
 import io.domainbus.support.Text;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,7 +20,8 @@ final class Revival {
     /** These are read whole, and each may have a megabyte. */
     private static final int SMALL_PAGE = 16;
 
-    private static final int REST_PER_PASS = 50;
+    private static final int REST_PER_WORK = 50;
+    private static final long LONGEST_REST = TimeUnit.SECONDS.toNanos(10);
 
     private final Database database;
     private final LetterRows rows;
@@ -36,6 +38,11 @@ final class Revival {
         this.rows = rows;
         this.name = name;
         key = StoredText.key(name);
+    }
+
+    /** How long to rest after work that began then. It has a limit, since the work may only have waited for the database. */
+    static long restAfter(long start) {
+        return Math.min(LONGEST_REST, REST_PER_WORK * (System.nanoTime() - start));
     }
 
     /** Does one page of each kind. Returns whether there may be more. */
@@ -78,7 +85,9 @@ final class Revival {
         }
         boolean more = page.size() == SMALL_PAGE;
         tried = more ? page.get(SMALL_PAGE - 1).position() : 0;
-        passStart += more ? 0 : REST_PER_PASS * (System.nanoTime() - passStart);
+        if (!more) {
+            passStart = System.nanoTime() + restAfter(passStart);
+        }
         return more;
     }
 

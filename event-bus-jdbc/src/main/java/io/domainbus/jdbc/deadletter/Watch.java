@@ -23,8 +23,6 @@ final class Watch {
     /** A revival reads all of a subscription's letters, so it comes every few rounds, and takes a small part of the time. */
     private static final int ROUNDS_PER_REVIVAL = 5;
 
-    private static final int REST_PER_REVIVAL = 50;
-
     record Entry(String name, Claims claims, Revival revival, Runnable whenDue) {}
 
     private final Database database;
@@ -60,7 +58,7 @@ final class Watch {
             for (Entry entry : withLetters(List.copyOf(entries), "")) {
                 more |= entry.revival.run();
             }
-            long rest = ROUNDS_PER_REVIVAL * interval + REST_PER_REVIVAL * (System.nanoTime() - start);
+            long rest = ROUNDS_PER_REVIVAL * interval + Revival.restAfter(start);
             nextRevival = more ? start : start + rest;
         }
         withLetters(all, " AND due_at <= {now}").forEach(entry -> entry.whenDue.run());
