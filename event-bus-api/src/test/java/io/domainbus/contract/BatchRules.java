@@ -314,7 +314,7 @@ abstract class BatchRules extends BusScenario {
             }
 
             @Subscribe
-            CompletionStage<?> on(Paid event) {
+            CompletionStage<?> on(Paid unused) {
                 return gate;
             }
         };
