@@ -90,6 +90,30 @@ class HeapSpikeTest extends DatabaseTest {
                 .containsExactly("2");
     }
 
+    @Test
+    void aConnectionOnWhichTheHeapRanOutIsEnded() {
+        AtomicInteger aborts = new AtomicInteger();
+        DataSource source = new DelegatingDataSource(database.pool) {
+            @Override
+            public Connection getConnection() throws SQLException {
+                return Stand.in(Connection.class, super.getConnection(), (method, call) -> {
+                    aborts.addAndGet(method.equals("abort") ? 1 : 0);
+                    return call.proceed();
+                });
+            }
+        };
+        JdbcStores stores = JdbcStores.builder(source).codec(TestDatabase.CODEC).build();
+
+        assertThatThrownBy(() -> stores.useTransaction(tx -> {
+                    tx.publish(placed("a", 1));
+                    throw new OutOfMemoryError();
+                }))
+                .isInstanceOf(OutOfMemoryError.class);
+
+        assertThat(aborts).hasValue(1);
+        assertThat(stores.outbox().size()).isZero();
+    }
+
     private static List<Placed> events(int from, int to) {
         return IntStream.range(from, to)
                 .mapToObj(i -> placed("order-" + i % AGGREGATES, i / AGGREGATES + 1))

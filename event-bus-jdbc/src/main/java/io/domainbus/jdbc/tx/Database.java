@@ -138,19 +138,29 @@ public final class Database {
         Registration turn = takeTurn();
         try (turn;
                 Loan loan = borrow()) {
-            Sql sql = loan.begin(turnstile, silence);
-            if (own) {
-                loan.useOwnIsolation();
+            try {
+                Sql sql = loan.begin(turnstile, silence);
+                if (own) {
+                    loan.useOwnIsolation();
+                }
+                T result = work.run(sql);
+                loan.commit();
+                return result;
+            } catch (Throwable failure) {
+                loan.failedWith(failure);
+                throw failure;
             }
-            T result = work.run(sql);
-            loan.commit();
-            return result;
         }
     }
 
     private <T extends @Nullable Object> T singly(boolean writes, Work<T, SQLException> work) {
         try (Loan loan = borrow()) {
-            return work.run(loan.forSingleStatements(writes));
+            try {
+                return work.run(loan.forSingleStatements(writes));
+            } catch (Throwable failure) {
+                loan.failedWith(failure);
+                throw failure;
+            }
         } catch (SQLException failure) {
             throw failure("The database failed", failure);
         }

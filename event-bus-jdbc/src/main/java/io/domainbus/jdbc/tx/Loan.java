@@ -25,12 +25,18 @@ final class Loan implements AutoCloseable {
     private int formerTimeout = -1;
     private boolean uncommitted;
     private boolean writes;
+    private boolean ranOutOfHeap;
     private @Nullable RollbackGuard guard;
 
     Loan(Connection connection, UnaryOperator<String> expand, SqlDialect dialect) {
         this.connection = connection;
         this.dialect = dialect;
         sql = new Sql(connection, expand, this);
+    }
+
+    /** A full heap may stop the driver in the middle of a message, so the connection is then ended and not used again. */
+    void failedWith(Throwable failure) {
+        ranOutOfHeap = failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError;
     }
 
     Sql forSingleStatements(boolean writes) throws SQLException {
@@ -138,20 +144,21 @@ final class Loan implements AutoCloseable {
     /** It outlasts a full heap, since a transaction that is left open would keep its locks for good. */
     @Override
     public void close() {
-        for (boolean first = true; ; first = false) {
+        while (true) {
             try {
-                giveBack(first);
+                giveBack();
                 return;
             } catch (OutOfMemoryError full) {
+                ranOutOfHeap = true;
                 LockSupport.parkNanos(HEAP_PAUSE_NANOS);
             }
         }
     }
 
-    private void giveBack(boolean first) {
+    private void giveBack() {
         try {
-            if (!first) {
-                connection.abort(Runnable::run); // the driver may have stopped in the middle of a message
+            if (ranOutOfHeap) {
+                connection.abort(Runnable::run);
             }
             restore();
         } catch (SQLException | RuntimeException broken) {
