@@ -36,6 +36,7 @@ public final class Relay implements Source {
     private final Feeder feeder;
     private final Keeper keeper;
     private final Housekeeping housekeeping;
+    private final CompletableFuture<Void> stopped;
     private final long youngUntil;
     private final AtomicLong passed = new AtomicLong();
     private volatile boolean started;
@@ -51,7 +52,7 @@ public final class Relay implements Source {
         keeper = new Keeper(shared, lease, feeder, seats);
         housekeeping = new Housekeeping(shared, feeder, seats);
         youngUntil = System.nanoTime() + shared.settings().youth().toNanos();
-        var unused = keeper.stopped.thenRun(() -> {
+        stopped = keeper.stopped.thenRun(() -> {
             feeder.stop();
             housekeeping.stop();
         });
@@ -103,7 +104,7 @@ public final class Relay implements Source {
     }
 
     public CompletionStage<Void> whenStopped() {
-        return keeper.stopped.copy();
+        return stopped.copy();
     }
 
     /** Lets go of every subscription, once its running handlers have ended or the grace has. */
@@ -119,7 +120,7 @@ public final class Relay implements Source {
                 .thenRunAsync(() -> seats.forEach(Seat::abandon))
                 .thenCompose(abandoned -> left)
                 .thenCompose(gone -> keeper.stopped.completeOnTimeout(null, 1, TimeUnit.SECONDS));
-        return keeper.stopped.copy();
+        return stopped.copy();
     }
 
     public Counts counts() {
