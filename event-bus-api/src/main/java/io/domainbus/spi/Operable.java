@@ -1,0 +1,15 @@
+package io.domainbus.spi;
+
+import io.domainbus.EventBus;
+import io.domainbus.Registration;
+import java.util.Optional;
+
+/** What a console and the sources of events need of a bus beyond {@link EventBus}. Every bus of this library has it. */
+public interface Operable {
+
+    /** Adds a probe, whose findings are part of {@link EventBus#health()} until the registration is closed. */
+    Registration watch(Probe probe);
+
+    /** Returns the subscriptions of the outbox that is relayed to this bus, if one is. */
+    Optional<DurableSubscriptions> durableSubscriptions();
+}
