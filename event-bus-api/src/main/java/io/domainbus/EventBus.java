@@ -98,6 +98,12 @@ public interface EventBus extends EventPublisher, EventSink, AutoCloseable {
     /** Returns the letters of all subscriptions. To redrive or discard one, ask its {@link Subscription}. */
     DeadLetters deadLetters();
 
+    /**
+     * Says of each subscription and each source of events whether it is well, and if not, why and since when. It waits up to 2 s
+     * for the database, and never throws because of it. On an event loop it does not wait, and uses the last answer.
+     */
+    Health health();
+
     /** Adds an observer, which first hears {@link BusObserver#onSubscribed} of each existing subscription. */
     Registration observe(BusObserver observer);
 

@@ -14,6 +14,9 @@ import java.util.stream.Stream;
  */
 public record Health(List<OfSubscription> subscriptions, List<OfSource> sources) {
 
+    /** No subscription and no source. */
+    public static final Health NONE = new Health(List.of(), List.of());
+
     public Health {
         subscriptions = List.copyOf(subscriptions);
         sources = List.copyOf(sources);
@@ -48,7 +51,8 @@ public record Health(List<OfSubscription> subscriptions, List<OfSource> sources)
     /**
      * The health of one subscription.
      *
-     * @param lag the events that it has yet to finish, in its buffer and in durable sources
+     * @param lag the events that it has yet to finish, in its buffer and in durable sources. One that it has not read yet
+     *     counts, whatever its type
      * @param letters how many dead letters wait now, parked ones included
      * @param holder the instance that runs a subscription of the outbox
      * @param position a count that grows as it gets through events, on whichever instance; its slope is the rate
@@ -79,7 +83,9 @@ public record Health(List<OfSubscription> subscriptions, List<OfSource> sources)
         public enum Kind {
             OUTBOX,
             KAFKA,
-            COLLECTION
+            COLLECTION,
+            /** The dead-letter queue, which is listed only while it is out of touch. */
+            LETTERS
         }
     }
 

@@ -30,6 +30,7 @@ public abstract class BusBuilder<B extends BusBuilder<B>> {
     RetryPolicy retry = RetryPolicy.defaults();
     Supplier<DeadLetterQueue> deadLetters = DeadLetterQueue::inMemory;
     Duration publishTimeout = Duration.ofSeconds(30);
+    Duration unwellAfter = Duration.ofSeconds(30);
     final List<BusObserver> observers = new ArrayList<>();
     final List<HandlerInterceptor> interceptors = new ArrayList<>();
     final List<ContextPropagator> contexts = new ArrayList<>();
@@ -60,6 +61,12 @@ public abstract class BusBuilder<B extends BusBuilder<B>> {
     /** Sets how long a call waits for room in a bounded buffer; zero refuses at once. Default: 30 s. */
     public B publishTimeout(Duration limit) {
         publishTimeout = Checks.notNegative(limit, "publishTimeout");
+        return self();
+    }
+
+    /** Sets how long a call may run, an event wait or a source fail before {@link EventBus#health()} objects. Default: 30 s. */
+    public B unwellAfter(Duration limit) {
+        unwellAfter = Checks.positive(limit, "unwellAfter");
         return self();
     }
 

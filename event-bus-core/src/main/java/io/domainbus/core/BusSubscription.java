@@ -1,6 +1,7 @@
 package io.domainbus.core;
 
 import io.domainbus.DeadLetterQueue;
+import io.domainbus.Health;
 import io.domainbus.Registration;
 import io.domainbus.ShutdownReport;
 import io.domainbus.StalledAggregate;
@@ -10,6 +11,7 @@ import io.domainbus.SubscriptionStats;
 import io.domainbus.core.deadletter.DeadLettering;
 import io.domainbus.core.deadletter.Leftovers;
 import io.domainbus.core.dispatch.Delivery;
+import io.domainbus.core.dispatch.Diagnosis;
 import io.domainbus.core.dispatch.Dispatcher;
 import io.domainbus.core.dispatch.Setup;
 import io.domainbus.core.dispatch.SharedThreads;
@@ -24,9 +26,11 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +41,7 @@ final class BusSubscription implements Subscription {
     private final Admission admission;
     private final Intake intake;
     private final Leftovers leftovers;
+    private final LongSupplier ownLetters;
     private final Shutdown shutdown;
     private final Subscriptions siblings;
     private final Supplier<Parts> newParts;
@@ -52,7 +57,12 @@ final class BusSubscription implements Subscription {
     private record Parts(Dispatcher dispatcher, DeadLettering letters, Target target) {}
 
     BusSubscription(
-            Setup setup, SharedThreads threads, Publisher publisher, DeadLetterQueue queue, Subscriptions siblings) {
+            Setup setup,
+            SharedThreads threads,
+            Publisher publisher,
+            DeadLetterQueue queue,
+            boolean ownQueue,
+            Subscriptions siblings) {
         this.setup = setup;
         this.siblings = siblings;
         replies = setup.environment().replies();
@@ -65,6 +75,7 @@ final class BusSubscription implements Subscription {
         };
         parts = newParts.get();
         intake = new Intake(this::dispatcher, admission::append, publisher::announce, this::takeOverLetters);
+        ownLetters = ownQueue ? queue::size : () -> 0;
         leftovers = new Leftovers(queue, setup.log());
         shutdown = new Shutdown(
                 setup.environment(),
@@ -125,6 +136,18 @@ final class BusSubscription implements Subscription {
             closing = true;
             return parts;
         }
+    }
+
+    Health.OfSubscription health() {
+        Diagnosis diagnosis = dispatcher().diagnosis();
+        SubscriptionStats stats = stats();
+        return new Health.OfSubscription(
+                name(),
+                diagnosis.problems(),
+                new Health.Lag(stats.pending(), diagnosis.oldestPendingAge()),
+                ownLetters.getAsLong(),
+                Optional.empty(),
+                stats.accepted() - stats.pending());
     }
 
     Intake intake() {

@@ -11,6 +11,7 @@ import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventHandler;
 import io.domainbus.HandlerInterceptor;
+import io.domainbus.Health;
 import io.domainbus.Registration;
 import io.domainbus.RetryPolicy;
 import io.domainbus.ShutdownReport;
@@ -22,16 +23,21 @@ import io.domainbus.core.annotation.AnnotatedSubscriber.Access;
 import io.domainbus.core.deadletter.Leftovers;
 import io.domainbus.core.dispatch.Setup;
 import io.domainbus.core.dispatch.SharedThreads;
+import io.domainbus.core.health.Monitor;
 import io.domainbus.core.publish.Publisher;
 import io.domainbus.core.support.Environment;
 import io.domainbus.core.support.EventLog;
 import io.domainbus.core.support.Handler;
 import io.domainbus.core.support.Propagation;
+import io.domainbus.core.support.RealTimeScheduler;
 import io.domainbus.core.support.Stages;
 import io.domainbus.spi.DurableDeadLetterQueue;
+import io.domainbus.spi.DurableSubscriptions;
 import io.domainbus.spi.EventNames;
 import io.domainbus.spi.Feed;
 import io.domainbus.spi.Feedable;
+import io.domainbus.spi.Operable;
+import io.domainbus.spi.Probe;
 import io.domainbus.spi.Source;
 import io.domainbus.support.Checks;
 import io.domainbus.support.Relaying;
@@ -48,12 +54,13 @@ import java.util.function.UnaryOperator;
 import org.slf4j.LoggerFactory;
 
 /** The engine as an {@link EventBus}. A subclass supplies only its threads and time, and lends its name to the logger. */
-public abstract class EngineBus implements EventBus, Feedable {
+public abstract class EngineBus implements EventBus, Feedable, Operable {
     private final Environment environment;
     private final DeadLetterQueue letters;
     private final SharedThreads threads;
     private final Publisher publisher;
     private final Subscriptions subscriptions;
+    private final Monitor monitor;
     private final Feeds feeds;
     private final Shutdown shutdown;
 
@@ -75,9 +82,14 @@ public abstract class EngineBus implements EventBus, Feedable {
         threads = new SharedThreads(scheduler, settings.executor);
         publisher = new Publisher(environment, threads, propagation, settings.publishTimeout);
         subscriptions = new Subscriptions(environment.observers(), publisher.admission()::hasWaiters);
-        feeds = new Feeds(environment, publisher, subscriptions);
+        monitor = new Monitor(scheduler, settings.unwellAfter, subscriptions::health, letters);
+        feeds = new Feeds(environment, publisher, subscriptions, monitor);
         shutdown = new Shutdown(
                 environment, environment.log(), publisher::isInHandler, this::drain, this::end, releaseThreads);
+        if (scheduler
+                instanceof RealTimeScheduler) { // on virtual time, a timer that never ends would make each day cost
+            monitor.keepLooking();
+        }
     }
 
     @Override
@@ -147,6 +159,21 @@ public abstract class EngineBus implements EventBus, Feedable {
     @Override
     public final DeadLetters deadLetters() {
         return letters;
+    }
+
+    @Override
+    public final Health health() {
+        return monitor.health();
+    }
+
+    @Override
+    public final Registration watch(Probe probe) {
+        return monitor.watch(Checks.notNull(probe, "probe"));
+    }
+
+    @Override
+    public final Optional<DurableSubscriptions> durableSubscriptions() {
+        return feeds.durableSubscriptions();
     }
 
     @Override
@@ -220,13 +247,12 @@ public abstract class EngineBus implements EventBus, Feedable {
                 : options.buffer(options.buffer().orElse(defaultBuffer))
                         .retry(options.retry().orElse(defaultRetry));
         // What failed in one process's cache is nothing for another process to redrive.
-        DeadLetterQueue queue = options.isOnEveryInstance() && letters instanceof DurableDeadLetterQueue
-                ? DeadLetterQueue.inMemory()
-                : letters;
+        boolean ownQueue = options.isOnEveryInstance() && letters instanceof DurableDeadLetterQueue;
+        DeadLetterQueue queue = ownQueue ? DeadLetterQueue.inMemory() : letters;
         BusSubscription subscription = subscriptions.open(options.name().orElse(null), defaultName, name -> {
             EventLog log = environment.log().about("Subscription '" + Text.line(name) + "'");
             Setup setup = new Setup(inEffect.name(name), handler, interceptors, propagation, environment, log);
-            return new BusSubscription(setup, threads, publisher, queue, subscriptions);
+            return new BusSubscription(setup, threads, publisher, queue, ownQueue, subscriptions);
         });
         feeds.opened(subscription);
         return subscription;
@@ -244,6 +270,7 @@ public abstract class EngineBus implements EventBus, Feedable {
 
     /** Stops everything now, and reports what is left, with the letters of subscriptions that closed earlier. */
     private CompletableFuture<ShutdownReport> end() {
+        monitor.close();
         publisher.close();
         feeds.refuseNew();
         Leftovers leftovers = new Leftovers(letters, environment.log());

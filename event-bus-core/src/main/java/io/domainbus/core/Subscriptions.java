@@ -3,6 +3,7 @@ package io.domainbus.core;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.domainbus.BusClosedException;
 import io.domainbus.BusObserver;
+import io.domainbus.Health;
 import io.domainbus.Registration;
 import io.domainbus.core.support.Observers;
 import io.domainbus.core.support.Stages;
@@ -100,6 +101,10 @@ final class Subscriptions {
 
     synchronized List<BusSubscription> all() {
         return List.copyOf(byName.values());
+    }
+
+    List<Health.OfSubscription> health() {
+        return all().stream().map(BusSubscription::health).toList();
     }
 
     synchronized @Nullable BusSubscription named(String name) {

@@ -12,7 +12,6 @@ import io.domainbus.jdbc.relay.Relay;
 import io.domainbus.jdbc.relay.Shared;
 import io.domainbus.jdbc.tx.Database;
 import io.domainbus.jdbc.tx.Sql;
-import io.domainbus.spi.Envelope;
 import io.domainbus.spi.Feed;
 import io.domainbus.spi.HeaderCapture;
 import io.domainbus.support.Checks;
@@ -50,7 +49,7 @@ public final class Outbox {
      */
     public OutboxRelay relayTo(EventSink sink) {
         return Checks.notNull(sink, "sink") instanceof EventBus bus
-                ? start(bus, UnaryOperator.identity(), () -> CompletableFuture.completedStage(null))
+                ? start(bus, false, () -> CompletableFuture.completedStage(null))
                 : relayTo(SINK, sink);
     }
 
@@ -67,17 +66,26 @@ public final class Outbox {
         }
         SinkBus own = new SinkBus(name, sink, shared.settings().maxInFlight(), letters, headers);
         try {
-            return start(own.bus(), SinkBus::wrap, own::close);
+            return start(own.bus(), true, own::close);
         } catch (RuntimeException failure) {
             own.close();
             throw failure;
         }
     }
 
-    private OutboxRelay start(EventBus bus, UnaryOperator<Envelope> wrap, Supplier<CompletionStage<Void>> afterwards) {
-        Relay relay = new Relay(shared, wrap);
+    private OutboxRelay start(EventBus bus, boolean forSink, Supplier<CompletionStage<Void>> afterwards) {
+        // A sink's bus has no health to ask for. It only logs, and so keeps quiet if another relay says the same.
+        Relay relay = new Relay(
+                shared,
+                forSink ? SinkBus::wrap : UnaryOperator.identity(),
+                new StoredSubscriptions(shared, letters),
+                self -> !forSink || relays.indexOf(self) == 0);
         Feed feed = Feed.into(bus, relay);
-        relays.add(relay);
+        if (forSink) {
+            relays.add(relay);
+        } else {
+            relays.add(0, relay);
+        }
         CompletionStage<Void> closed = relay.whenStopped().thenCompose(stopped -> {
             relays.remove(relay);
             feed.close();

@@ -3,21 +3,18 @@ package io.domainbus.jdbc;
 import io.domainbus.DeadLetters;
 import io.domainbus.jdbc.log.SubscriptionRow;
 import io.domainbus.jdbc.relay.Shared;
-import io.domainbus.spi.Progress;
+import io.domainbus.spi.DurableSubscriptions;
 import io.domainbus.support.Checks;
 import io.domainbus.support.Text;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The durable subscriptions of all instances. Safe to use from any thread; each call blocks. */
-public final class StoredSubscriptions {
+public final class StoredSubscriptions implements DurableSubscriptions {
     private static final Logger log = LoggerFactory.getLogger(StoredSubscriptions.class);
 
     private final Shared shared;
@@ -30,31 +27,24 @@ public final class StoredSubscriptions {
 
     /** Returns every name that has been subscribed on a bus with a relay, and not retired. */
     public List<StoredSubscription> list() {
-        List<SubscriptionRow> rows = shared.subscriptions().all();
         Map<String, Long> counts = letters.countsBySubscription();
-        Map<String, Boolean> leases = shared.instances().leases();
-        Map<Progress, Long> events = new HashMap<>(); // most are at the same place
-        Map<Progress, Duration> times = new HashMap<>();
-        return rows.stream()
-                .map(row -> new StoredSubscription(
-                        row.name(),
-                        events.computeIfAbsent(
-                                row.ahead(), progress -> shared.lag().events(List.of(progress))),
-                        times.computeIfAbsent(row.ahead(), shared.lag()::time),
-                        row.present(),
-                        Optional.ofNullable(row.holder()).filter(holder -> leases.getOrDefault(holder, false)),
-                        row.present() ? Instant.now() : row.seenAt(),
-                        counts.getOrDefault(row.name(), 0L),
-                        row.missed()))
+        return shared.standings().stream()
+                .map(standing -> {
+                    SubscriptionRow row = standing.row();
+                    return new StoredSubscription(
+                            row.name(),
+                            standing.lag().events(),
+                            standing.lag().time(),
+                            row.present(),
+                            standing.holder(),
+                            row.present() ? Instant.now() : row.seenAt(),
+                            counts.getOrDefault(row.name(), 0L),
+                            row.missed());
+                })
                 .toList();
     }
 
-    /**
-     * Ends a subscription that is gone for good: its events are no longer kept for it, and its dead letters are removed.
-     *
-     * @throws NoSuchElementException if there is no such subscription
-     * @throws IllegalStateException if a live instance still subscribes it
-     */
+    @Override
     public void retire(String name) {
         SubscriptionRow row = find(name);
         long lag = shared.lag().events(List.of(row.ahead()));
@@ -69,13 +59,8 @@ public final class StoredSubscriptions {
                 removed);
     }
 
-    /**
-     * Has a subscription handle events again, from the first in the log that occurred at this time or later. A handler that takes
-     * effect once takes effect again. The replay begins when the handlers that are running have ended, and
-     * {@link OutboxRelay#whenDrained()} waits for it.
-     *
-     * @throws NoSuchElementException if there is no such subscription
-     */
+    /** {@inheritDoc} {@link OutboxRelay#whenDrained()} waits for it. */
+    @Override
     public void replay(String name, Instant from) {
         find(name);
         shared.log()

@@ -16,6 +16,8 @@ abstract class InstancesTest extends DatabaseTest {
     /** Makes the relay's housekeeping come round four times a second. */
     static final Duration SHORT_LEASE = Duration.ofMillis(300);
 
+    static final Duration IMPATIENCE = Duration.ofMillis(200);
+
     final Recorder mail = new Recorder();
     final Recorder search = new Recorder();
 
@@ -24,6 +26,11 @@ abstract class InstancesTest extends DatabaseTest {
                 .filter(each -> each.name().equals(name))
                 .findAny()
                 .orElseThrow();
+    }
+
+    /** Returns an instance whose health soon objects. */
+    Instance impatient(UnaryOperator<JdbcStores.Builder> settings) {
+        return new Instance(settings, JdkEventBus.builder().unwellAfter(IMPATIENCE));
     }
 
     final class Instance {
@@ -36,9 +43,13 @@ abstract class InstancesTest extends DatabaseTest {
         }
 
         Instance(UnaryOperator<JdbcStores.Builder> settings) {
+            this(settings, JdkEventBus.builder());
+        }
+
+        private Instance(UnaryOperator<JdbcStores.Builder> settings, JdkEventBus.Builder engine) {
             stores = settings.apply(database.stores().pollInterval(Duration.ofMillis(50)))
                     .build();
-            bus = JdkEventBus.builder().deadLetters(stores.deadLetters()).build();
+            bus = engine.deadLetters(stores.deadLetters()).build();
             closeLater(() -> Await.done(bus.closeAsync(Duration.ZERO)));
         }
 

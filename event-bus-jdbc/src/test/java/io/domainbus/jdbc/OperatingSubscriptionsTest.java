@@ -70,7 +70,7 @@ class OperatingSubscriptionsTest extends InstancesTest {
 
     @Test
     void oneThatHasWorkAndStandsStillIsReportedWithTheReason() {
-        Instance instance = new Instance(stores -> stores.leaseLength(SHORT_LEASE.multipliedBy(3)));
+        Instance instance = impatient(stores -> stores);
         instance.bus.subscribeAsync(Placed.class, named("mail"), event -> new CompletableFuture<>());
         instance.start();
         DomainEvent event = placed("a", 1);
@@ -79,7 +79,7 @@ class OperatingSubscriptionsTest extends InstancesTest {
 
         Await.until(
                 "it is reported",
-                () -> log.has("'mail' has finished no event", event.eventId().toString(), "running for"));
+                () -> log.has("'mail' is unwell", event.eventId().toString(), "running for"));
     }
 
     @Test
@@ -89,7 +89,7 @@ class OperatingSubscriptionsTest extends InstancesTest {
         commit(events(10, 2));
         running.drain();
 
-        Await.until("it is reported", () -> log.has("No instance has subscribed 'search'", "retire it"));
+        Await.until("it is reported", () -> log.has("'search' is unwell", "No instance subscribes it", "retire it"));
         assertThat(stored("search")).matches(it -> !it.present() && it.holder().isEmpty() && it.lagEvents() == 10);
         assertThat(database.count("domainbus_log")).isEqualTo(10);
         assertThatIllegalStateException()
@@ -124,6 +124,11 @@ class OperatingSubscriptionsTest extends InstancesTest {
         assertThat(search.events()).containsExactly(fresh);
         assertThat(log.has("'search' has missed up to 10 events")).isTrue();
         Await.until("it is recorded", () -> stored("search").missed() == 10);
+        Await.until(
+                "the health shows it",
+                () -> back.bus.health().subscription("search").stream()
+                        .flatMap(it -> it.problems().stream())
+                        .anyMatch(problem -> problem.reason().contains("Up to 10 events")));
     }
 
     @Test
@@ -214,7 +219,7 @@ class OperatingSubscriptionsTest extends InstancesTest {
     }
 
     private Instance trimming() {
-        return new Instance(
+        return impatient(
                 stores -> stores.leaseLength(SHORT_LEASE.multipliedBy(2)).retention(Duration.ZERO));
     }
 }

@@ -47,7 +47,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         consumer = seat.topic.newConsumer(
                 seat.isShared() ? seat.group : null, seat.topic.format().declarationOf(seat.recipient));
         commits = new Commits(consumer, seat.topic.settings().session(), seat.log);
-        silence = new Silence(consumer, seat.log);
+        silence = new Silence(consumer, seat);
     }
 
     /** Does a little work, or waits a little for some. */
@@ -105,6 +105,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     /** One that is leaving has had its grace. */
     @Override
     public void close() {
+        seat.reading = false;
         try {
             giveUp(partitions.keySet(), seat.leaving ? Duration.ZERO : seat.settings.grace());
         } finally {
@@ -126,8 +127,11 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
                 partition.track.resume();
             }
             partition.reportStall();
+            partition.measureLag();
         }
         silence.check();
+        seat.reading = subscribed && holds();
+        seat.failure = seat.reading ? null : seat.failure;
     }
 
     private void takeAllPartitions() {

@@ -1,10 +1,12 @@
 package io.domainbus.kafka;
 
+import io.domainbus.Health.Problem;
 import io.domainbus.UndecodableEvent;
 import io.domainbus.spi.Envelope;
 import io.domainbus.spi.Progress;
 import io.domainbus.spi.Track;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -47,6 +49,7 @@ final class Partition {
     private boolean spoilt;
 
     private volatile boolean full;
+    private volatile long lag;
 
     Partition(TopicPartition id, Progress from, Seat seat, Consumer<byte[], byte[]> consumer, BooleanSupplier held) {
         this.id = id;
@@ -92,6 +95,19 @@ final class Partition {
         return full;
     }
 
+    /** For any thread. */
+    long lag() {
+        return lag;
+    }
+
+    void measureLag() {
+        if (full) { // a paused partition gets no fetch that would say where it ends; this asks without waiting
+            consumer.endOffsets(List.of(id), Duration.ZERO);
+        }
+        long end = fetched + consumer.currentLag(id).orElse(0);
+        lag = Math.max(0, end - track.progress().read()) + track.status().inFlight();
+    }
+
     void read(ConsumerRecords<byte[], byte[]> polled) {
         List<Envelope> events = new ArrayList<>();
         String stream = id.toString();
@@ -116,6 +132,10 @@ final class Partition {
         if (from < first) {
             missedUpTo = first - 1;
             seat.tally.missed.addAndGet(first - from);
+            seat.loss = new Problem(
+                    Problem.Kind.MISSED_EVENTS,
+                    Instant.now(),
+                    "The broker removed up to %d records of %s before it read them".formatted(first - from, id));
             seat.log.error("has missed up to %d records of partition %d: the broker removed the offsets %d to %d before"
                             .formatted(first - from, id.partition(), from, missedUpTo)
                     + " they were handled");

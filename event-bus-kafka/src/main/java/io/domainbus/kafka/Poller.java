@@ -3,6 +3,7 @@ package io.domainbus.kafka;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.domainbus.spi.Backoff;
+import io.domainbus.support.Failures;
 import io.domainbus.support.LogThrottle;
 import java.time.Duration;
 import java.util.HashMap;
@@ -93,6 +94,7 @@ final class Poller implements Runnable {
         try {
             boolean unused = Thread.interrupted();
             delay = Backoff.after(failures).toNanos();
+            seat.failure = Failures.summary(failure);
             if (failure instanceof FencedInstanceIdException) {
                 leave();
                 seat.log.error("stops reading, since another instance has its group.instance.id", failure);

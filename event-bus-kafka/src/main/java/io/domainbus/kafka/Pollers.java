@@ -1,21 +1,29 @@
 package io.domainbus.kafka;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.domainbus.Health;
+import io.domainbus.Health.Problem;
 import io.domainbus.spi.Recipient;
 import io.domainbus.spi.Source;
 import io.domainbus.support.CleanThreads;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
 
 /** A feed as its bus sees it: one poller for each subscription, for as long as both are open. Safe to use from any thread. */
 final class Pollers implements Source {
     /** Completes after a stop, once every poller has ended. */
     final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+    /** An idle consumer hears from its broker far more often. */
+    private static final Duration SILENT = Duration.ofSeconds(5);
 
     private final Topic topic;
     private final FeedSettings settings;
@@ -71,6 +79,28 @@ final class Pollers implements Source {
     @Override
     public void busClosed() {
         stop(Duration.ZERO);
+    }
+
+    @Override
+    public Health look() {
+        List<Seat> seats;
+        synchronized (this) {
+            seats = open.values().stream().map(poller -> poller.seat).toList();
+        }
+        Instant now = Instant.now();
+        Optional<Instant> heard = seats.stream()
+                .flatMap(seat -> Stream.ofNullable(seat.lastHeard))
+                .max(Comparator.naturalOrder());
+        List<Problem> problems = heard
+                .or(() -> seats.stream().map(seat -> seat.opened).min(Comparator.naturalOrder()))
+                .filter(since -> since.plus(SILENT).isBefore(now))
+                .map(since -> new Problem(Problem.Kind.OUT_OF_TOUCH, since, "No broker answers"))
+                .stream()
+                .toList();
+        return new Health(
+                seats.stream().map(seat -> seat.health(now)).toList(),
+                List.of(new Health.OfSource(
+                        Health.OfSource.Kind.KAFKA, topic.name(), problems, Health.Lag.NONE, heard)));
     }
 
     void stop(Duration grace) {

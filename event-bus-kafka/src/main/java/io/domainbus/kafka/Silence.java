@@ -2,6 +2,7 @@ package io.domainbus.kafka;
 
 import io.domainbus.support.LogThrottle;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Objects;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.Metric;
@@ -13,14 +14,14 @@ final class Silence {
     private static final Duration BETWEEN_WARNINGS = Duration.ofMinutes(1);
 
     private final Consumer<?, ?> consumer;
-    private final FeedLog log;
+    private final Seat seat;
     private @Nullable Object answers = 0.0;
     private long lastHeard = System.nanoTime();
     private @Nullable LogThrottle warnings;
 
-    Silence(Consumer<?, ?> consumer, FeedLog log) {
+    Silence(Consumer<?, ?> consumer, Seat seat) {
         this.consumer = consumer;
-        this.log = log;
+        this.seat = seat;
     }
 
     void check() {
@@ -28,15 +29,16 @@ final class Silence {
         Duration quiet = Duration.ofNanos(System.nanoTime() - lastHeard);
         if (!Objects.equals(total, answers)) {
             if (warnings != null) {
-                log.info("has heard from a broker again");
+                seat.log.info("has heard from a broker again");
             }
             answers = total;
+            seat.lastHeard = Instant.now();
             lastHeard = System.nanoTime();
             warnings = null;
         } else if (quiet.compareTo(FIRST_WARNING) >= 0) {
             warnings = warnings != null ? warnings : new LogThrottle(1, BETWEEN_WARNINGS);
             if (warnings.admit(System.nanoTime()) != null) {
-                log.warn("has had no answer from a broker for " + quiet.toSeconds() + " s, and keeps trying");
+                seat.log.warn("has had no answer from a broker for " + quiet.toSeconds() + " s, and keeps trying");
             }
         }
     }

@@ -27,6 +27,11 @@ final class Tally {
         }
     }
 
+    /** Counts the unfinished records of the partitions that it has here. */
+    synchronized long lag() {
+        return open.stream().mapToLong(Partition::lag).sum();
+    }
+
     KafkaFeed.Stats stats() {
         List<Partition> partitions;
         long settled;

@@ -24,7 +24,8 @@ import java.util.function.ToLongFunction;
 
 /**
  * Micrometer meters for each subscription, named {@code domainbus.*} and tagged {@code subscription}. They appear when
- * it opens and go when it has closed. Counts are read from {@link Subscription#stats()} when the registry asks, so only
+ * it opens and go when it has closed. Counts are read from {@link Subscription#stats()} and {@link EventBus#health()}
+ * when the registry asks, so only
  * the handler timer costs anything per event, and only while bound. Safe to use from any thread.
  */
 public final class EventBusMetrics implements MeterBinder, AutoCloseable {
@@ -46,7 +47,7 @@ public final class EventBusMetrics implements MeterBinder, AutoCloseable {
     @Override
     public void bindTo(MeterRegistry registry) {
         bindings.computeIfAbsent(Checks.notNull(registry, "registry"), unbound -> {
-            Binding binding = new Binding(registry, tags);
+            Binding binding = new Binding(bus, registry, tags);
             Registration observing = bus.observe(binding);
             return () -> {
                 observing.close();
@@ -71,9 +72,15 @@ public final class EventBusMetrics implements MeterBinder, AutoCloseable {
         private final MeterRegistry registry;
         private final Tags commonTags;
         private final Map<String, Meters> bySubscription = new ConcurrentHashMap<>();
+        private final HealthGauges health;
+
+        /** There while any subscription is, so that they go with the bus. */
+        private List<Meter> ofBus = List.of();
+
         private boolean closed;
 
-        Binding(MeterRegistry registry, Tags commonTags) {
+        Binding(EventBus bus, MeterRegistry registry, Tags commonTags) {
+            health = new HealthGauges(bus, registry);
             this.registry = registry;
             this.commonTags = commonTags;
         }
@@ -81,6 +88,7 @@ public final class EventBusMetrics implements MeterBinder, AutoCloseable {
         @Override
         public synchronized void onSubscribed(Subscription subscription) {
             if (!closed) {
+                ofBus = ofBus.isEmpty() ? health.ofBus(commonTags) : ofBus;
                 bySubscription.put(subscription.name(), register(subscription));
             }
         }
@@ -113,11 +121,15 @@ public final class EventBusMetrics implements MeterBinder, AutoCloseable {
             if (meters != null) {
                 meters.all().forEach(registry::remove);
             }
+            if (bySubscription.isEmpty()) {
+                ofBus.forEach(registry::remove);
+                ofBus = List.of();
+            }
         }
 
         private Meters register(Subscription subscription) {
             Tags tags = commonTags.and("subscription", subscription.name());
-            List<Meter> all = new ArrayList<>();
+            List<Meter> all = new ArrayList<>(health.ofSubscription(subscription.name(), tags));
             for (Count count : Count.ALL) {
                 all.add(FunctionCounter.builder(count.name(), subscription, count::read)
                         .description(count.description())

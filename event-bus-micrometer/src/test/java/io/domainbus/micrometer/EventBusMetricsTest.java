@@ -13,12 +13,14 @@ import io.domainbus.BufferPolicy;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventMetadata;
+import io.domainbus.Health;
 import io.domainbus.InlineHandlerException;
 import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
 import io.domainbus.core.JdkEventBus;
 import io.domainbus.core.annotation.OnARealBus;
 import io.domainbus.core.annotation.TodoEvent;
+import io.domainbus.spi.Operable;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
@@ -29,8 +31,10 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -64,6 +68,48 @@ class EventBusMetricsTest extends OnARealBus {
         Timer time = meter("handler.time", "mail").timer();
         assertThat(time.count()).isEqualTo(6);
         assertThat(time.totalTime(NANOSECONDS)).isPositive();
+    }
+
+    @Test
+    void lettersAreThoseThatWaitNow() {
+        metrics.bindTo(registry);
+        Subscription mail = bus.subscribeAll(named("mail").retry(RetryPolicy.none()), event -> {
+            throw new IOException("down");
+        });
+        DomainEvent event = created();
+
+        deliver(event);
+        assertThat(meter("letters", "mail").gauge().value()).isOne();
+        assertThat(registry.get("domainbus.unwell").gauge().value()).isOne();
+
+        mail.discard(event.eventId()).toCompletableFuture().join();
+        assertThat(meter("letters", "mail").gauge().value()).isZero();
+        assertThat(registry.get("domainbus.unwell").gauge().value()).isZero();
+    }
+
+    @Test
+    void lagAndTheOutboxComeFromTheSources() {
+        metrics.bindTo(registry);
+        bus.subscribeAll(named("mail"), event -> {});
+        assertThat(registry.get("domainbus.outbox.size").gauge().value()).isNaN();
+
+        ((Operable) bus)
+                .watch(() -> new Health(
+                        List.of(new Health.OfSubscription(
+                                "mail", List.of(), new Health.Lag(7, Duration.ofSeconds(3)), 0, Optional.empty(), 0)),
+                        List.of(new Health.OfSource(
+                                Health.OfSource.Kind.OUTBOX,
+                                "outbox",
+                                List.of(),
+                                new Health.Lag(9, Duration.ofSeconds(4)),
+                                Optional.empty()))));
+
+        assertThat(registry.get("domainbus.outbox.size").gauge().value()).isEqualTo(9);
+        assertThat(registry.get("domainbus.outbox.age").timeGauge().value(TimeUnit.SECONDS))
+                .isEqualTo(4);
+        assertThat(meter("lag", "mail").gauge().value()).isEqualTo(7);
+        assertThat(meter("lag.time", "mail").timeGauge().value(TimeUnit.SECONDS))
+                .isEqualTo(3);
     }
 
     @Test
@@ -130,7 +176,9 @@ class EventBusMetricsTest extends OnARealBus {
         deliver(created(), completed());
 
         assertThat(registry.getMeters())
-                .hasSize(9)
+                .hasSize(15)
+                .filteredOn(meter -> !meter.getId().getTags().isEmpty())
+                .hasSize(12)
                 .allSatisfy(
                         meter -> assertThat(meter.getId().getTags()).containsExactly(Tag.of("subscription", "mail")));
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.domainbus.BusScheduler;
+import io.domainbus.Health;
 import io.domainbus.sync.source.Backend;
 import io.domainbus.sync.support.Causes;
 import java.util.ArrayDeque;
@@ -78,6 +79,14 @@ final class Host<T> {
         Replica<T> replica = new Replica<>(this, id, Plan.nothing());
         replica.stop();
         enqueue(id, replica);
+    }
+
+    Health.OfSource health() {
+        List<Replica<T>> working;
+        synchronized (this) {
+            working = replicas.values().stream().map(Deque::getFirst).toList();
+        }
+        return Checkup.of(name, working, settings.scheduler().clock().instant());
     }
 
     synchronized boolean isStopped() {

@@ -117,6 +117,17 @@ final class Replica<T> implements SyncControl {
                 restart.or(announcer::nextAttempt));
     }
 
+    /** Says why it is not following its backend, if it is not. A first load that goes well is no trouble. */
+    Optional<String> trouble() {
+        Sources<T> current = sources;
+        SyncStatus status = status();
+        boolean following = current != null
+                && current.status(ledger.state(), Optional.empty()).current()
+                && status.nextAttempt().isEmpty()
+                && !heldUp;
+        return stopped || following ? Optional.empty() : Optional.of(Checkup.explain(id, status, heldUp));
+    }
+
     @Override
     public CompletionStage<Void> caughtUp() {
         return catchUp.stage();

@@ -3,7 +3,10 @@ package io.domainbus.sync;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.domainbus.BusScheduler;
 import io.domainbus.EventBus;
+import io.domainbus.Health;
+import io.domainbus.Registration;
 import io.domainbus.RetryPolicy;
+import io.domainbus.spi.Operable;
 import io.domainbus.support.Checks;
 import io.domainbus.support.Text;
 import io.domainbus.sync.support.Alarm;
@@ -32,6 +35,7 @@ public final class SyncEngine implements AutoCloseable {
     private static final int SPARE_THREADS = 3;
 
     private final Settings settings;
+    private final Registration watching;
 
     @GuardedBy("this")
     private final Map<String, Host<?>> hosts = new LinkedHashMap<>();
@@ -41,6 +45,7 @@ public final class SyncEngine implements AutoCloseable {
 
     private SyncEngine(Settings settings) {
         this.settings = settings;
+        watching = settings.bus() instanceof Operable bus ? bus.watch(this::health) : () -> {};
     }
 
     /** Begins an engine that publishes to the bus. It starts no thread until a collection or item starts. */
@@ -65,6 +70,7 @@ public final class SyncEngine implements AutoCloseable {
      */
     @Override
     public void close() {
+        watching.close();
         List<Host<?>> closing;
         synchronized (this) {
             closed = true;
@@ -108,6 +114,14 @@ public final class SyncEngine implements AutoCloseable {
         Host<T> host = new Host<>(settings, name, type, requestThreads, writerThreads);
         hosts.put(name, host);
         return host;
+    }
+
+    private Health health() {
+        List<Host<?>> all;
+        synchronized (this) {
+            all = List.copyOf(hosts.values());
+        }
+        return new Health(List.of(), all.stream().map(Host::health).toList());
     }
 
     private static void release(List<Host<?>> closing) {

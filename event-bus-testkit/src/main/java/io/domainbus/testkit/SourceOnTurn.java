@@ -2,7 +2,9 @@ package io.domainbus.testkit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.domainbus.Health;
 import io.domainbus.SubscriptionOptions;
+import io.domainbus.spi.DurableSubscriptions;
 import io.domainbus.spi.Envelope;
 import io.domainbus.spi.Progress;
 import io.domainbus.spi.Recipient;
@@ -10,6 +12,7 @@ import io.domainbus.spi.Source;
 import io.domainbus.spi.Track;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,6 +43,21 @@ final class SourceOnTurn implements Source {
     @Override
     public void busClosed() {
         source.busClosed();
+    }
+
+    @Override
+    public Health look() {
+        return source.look();
+    }
+
+    @Override
+    public Health unheard() {
+        return source.unheard();
+    }
+
+    @Override
+    public Optional<DurableSubscriptions> durableSubscriptions() {
+        return source.durableSubscriptions();
     }
 
     private final class StandIn implements Recipient {

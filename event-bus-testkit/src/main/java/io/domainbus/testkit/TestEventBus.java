@@ -14,6 +14,7 @@ import io.domainbus.EventBusException;
 import io.domainbus.EventHandler;
 import io.domainbus.HandlerInterceptor;
 import io.domainbus.HeaderPropagator;
+import io.domainbus.Health;
 import io.domainbus.InlineHandlerException;
 import io.domainbus.Registration;
 import io.domainbus.RetryPolicy;
@@ -21,8 +22,11 @@ import io.domainbus.ShutdownReport;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.core.JdkEventBus;
+import io.domainbus.spi.DurableSubscriptions;
 import io.domainbus.spi.Feed;
 import io.domainbus.spi.Feedable;
+import io.domainbus.spi.Operable;
+import io.domainbus.spi.Probe;
 import io.domainbus.spi.Source;
 import io.domainbus.support.Checks;
 import java.time.Clock;
@@ -30,6 +34,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -42,7 +47,7 @@ import java.util.function.UnaryOperator;
  * <p>Any thread may call it, and handlers run on the caller's. Calls are served one at a time, so a handler must not
  * wait for another thread's call: that call fails after 30 s. Reads never wait.
  */
-public final class TestEventBus implements EventBus, Feedable {
+public final class TestEventBus implements EventBus, Feedable, Operable {
     private final Faults faults = new Faults();
     private final Journal journal = new Journal();
     private final ManualScheduler scheduler;
@@ -202,6 +207,21 @@ public final class TestEventBus implements EventBus, Feedable {
     @Override
     public Feed attachFeed(Source source) {
         return engine.attachFeed(new SourceOnTurn(source, scheduler));
+    }
+
+    @Override
+    public Health health() {
+        return scheduler.call(engine::health);
+    }
+
+    @Override
+    public Registration watch(Probe probe) {
+        return engine.watch(probe);
+    }
+
+    @Override
+    public Optional<DurableSubscriptions> durableSubscriptions() {
+        return engine.durableSubscriptions();
     }
 
     /** Returns the manual scheduler. What is handed to it runs by the end of the next call, or before the next read. */

@@ -53,6 +53,7 @@ class BoundariesTest {
     @CsvSource(delimiter = '|', textBlock = """
     support    | support
     annotation | support
+            health     | support
     dispatch   | support
     publish    | support dispatch
     deadletter | support dispatch

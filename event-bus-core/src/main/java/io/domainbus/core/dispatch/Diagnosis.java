@@ -3,6 +3,7 @@ package io.domainbus.core.dispatch;
 import io.domainbus.DeadLetter;
 import io.domainbus.DomainEvent;
 import io.domainbus.HandlerError;
+import io.domainbus.Health.Problem;
 import io.domainbus.StalledAggregate;
 import io.domainbus.StalledAggregate.State;
 import io.domainbus.spi.HandlerErrors;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,10 +59,15 @@ public final class Diagnosis {
 
     /** Completes the sentence "It is …" for what has longest held a place in the buffer. */
     Optional<String> stuckOn() {
-        return guard.read(() -> of(lanes.all().stream().filter(lane -> !lane.queue.isEmpty()))
-                        .filter(stall -> stall.state() != State.DEAD_LETTERED)
-                        .min(Comparator.comparing(Stall::since)))
-                .map(stall -> stall.describe(now));
+        return longest(state -> state != State.DEAD_LETTERED).map(stall -> stall.describe(now));
+    }
+
+    /** Returns what becomes a problem if it goes on: the call that has run longest, and what holds the others up. */
+    public List<Problem> problems() {
+        Optional<Problem> hung = longest(state -> state == State.RUNNING_LONG)
+                .map(stall -> new Problem(Problem.Kind.HUNG, stall.since(), "It is " + stall.describe(now)));
+        Optional<Problem> behind = stuckOn().map(cause -> new Problem(Problem.Kind.BEHIND, now, "It is " + cause));
+        return Stream.concat(hung.stream(), behind.stream()).toList();
     }
 
     /** Completes the sentence "It is …" for one aggregate. */
@@ -70,6 +77,12 @@ public final class Diagnosis {
                         .findAny())
                 .map(stall -> stall.describe(now))
                 .orElse("catching up");
+    }
+
+    private Optional<Stall> longest(Predicate<State> states) {
+        return guard.read(() -> of(lanes.all().stream().filter(lane -> !lane.queue.isEmpty()))
+                .filter(stall -> states.test(stall.state()))
+                .min(Comparator.comparing(Stall::since)));
     }
 
     private List<Stall> oldest(int limit) {

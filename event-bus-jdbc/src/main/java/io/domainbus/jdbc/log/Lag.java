@@ -1,5 +1,6 @@
 package io.domainbus.jdbc.log;
 
+import io.domainbus.Health;
 import io.domainbus.jdbc.tx.Database;
 import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.spi.Progress;
@@ -25,12 +26,18 @@ public final class Lag {
     /** Counts the events that a live subscription has yet to finish. While none is live, it counts those of all. */
     public long total() {
         // The rows first: a follow-up that an event's handler has committed is then seen whenever the event is not.
-        List<SubscriptionRow> rows = subscriptions.all();
-        boolean anyPresent = rows.stream().anyMatch(SubscriptionRow::present);
-        return events(rows.stream()
-                .filter(row -> anyPresent ? row.present() : row.holdsLog())
-                .map(SubscriptionRow::ahead)
-                .toList());
+        return events(live(subscriptions.all()));
+    }
+
+    /** As {@link #total}, with the age of the oldest. */
+    public Health.Lag backlog(List<SubscriptionRow> rows) {
+        List<Progress> live = live(rows);
+        long settled = live.stream().mapToLong(Progress::settled).min().orElse(Long.MAX_VALUE);
+        return new Health.Lag(events(live), time(settled));
+    }
+
+    public Health.Lag of(Progress progress) {
+        return new Health.Lag(events(List.of(progress)), time(progress.settled()));
     }
 
     /** Counts the events that any of these has yet to finish. One that it has not read counts, whatever its type. */
@@ -45,12 +52,20 @@ public final class Lag {
         return database.read(sql -> unread(sql, read) + (marks.isEmpty() ? 0 : marked(sql, marks, read)));
     }
 
-    /** Returns how long ago the oldest event occurred that is not finished. */
-    public Duration time(Progress progress) {
+    private static List<Progress> live(List<SubscriptionRow> rows) {
+        boolean anyPresent = rows.stream().anyMatch(SubscriptionRow::present);
+        return rows.stream()
+                .filter(row -> anyPresent ? row.present() : row.holdsLog())
+                .map(SubscriptionRow::ahead)
+                .toList();
+    }
+
+    /** Returns how long ago the first event after a position occurred. */
+    private Duration time(long settled) {
         Instant now = Instant.now();
         return database.read(sql -> {
                     Optional<Long> waiting = oldest(sql, "outbox", "id", 0);
-                    return oldest(sql, "log", "position", progress.settled()).or(() -> waiting);
+                    return oldest(sql, "log", "position", settled).or(() -> waiting);
                 })
                 .map(millis -> Duration.ofMillis(Math.max(0, now.toEpochMilli() - millis)))
                 .orElse(Duration.ZERO);

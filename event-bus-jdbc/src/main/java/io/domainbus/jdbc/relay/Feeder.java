@@ -3,11 +3,13 @@ package io.domainbus.jdbc.relay;
 import static java.util.Objects.requireNonNull;
 
 import io.domainbus.EventBusException;
+import io.domainbus.Health;
 import io.domainbus.jdbc.log.Log;
 import io.domainbus.jdbc.log.OutboxTable;
 import io.domainbus.jdbc.tx.Loop;
 import io.domainbus.spi.Envelope;
 import io.domainbus.spi.Track;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
@@ -213,6 +215,10 @@ final class Feeder {
                         after,
                         trimmed);
                 held.missed.addAndGet(trimmed - after);
+                seat.loss = new Health.Problem(
+                        Health.Problem.Kind.MISSED_EVENTS,
+                        Instant.now(),
+                        "Up to " + (trimmed - after) + " events had left the log before it read them");
                 held.track.offer(after, List.of(), trimmed);
             } else {
                 held.track.offer(after, events, page.upTo());

@@ -1,14 +1,17 @@
 package io.domainbus.jdbc.relay;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.domainbus.Health;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.jdbc.tx.Loop;
+import io.domainbus.spi.DurableSubscriptions;
 import io.domainbus.spi.Envelope;
 import io.domainbus.spi.Recipient;
 import io.domainbus.spi.Source;
 import io.domainbus.spi.Track;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -17,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,6 +36,8 @@ public final class Relay implements Source {
 
     private final Shared shared;
     private final List<Seat> seats = new CopyOnWriteArrayList<>();
+    private final DurableSubscriptions subscriptions;
+    private final Predicate<Relay> reports;
     private final Lease lease;
     private final Feeder feeder;
     private final Keeper keeper;
@@ -44,9 +50,12 @@ public final class Relay implements Source {
     @GuardedBy("this")
     private boolean stopping;
 
-    /** Each event of the log is wrapped before it is offered. */
-    public Relay(Shared shared, UnaryOperator<Envelope> wrap) {
+    /** Each event of the log is wrapped before it is offered. It looks at the health only while it reports. */
+    public Relay(
+            Shared shared, UnaryOperator<Envelope> wrap, DurableSubscriptions subscriptions, Predicate<Relay> reports) {
         this.shared = shared;
+        this.subscriptions = subscriptions;
+        this.reports = reports;
         lease = new Lease(shared, shared.process() + ":" + numbers.incrementAndGet());
         feeder = new Feeder(shared, lease, seats, wrap, this::wakeKeeper);
         keeper = new Keeper(shared, lease, feeder, seats);
@@ -92,6 +101,21 @@ public final class Relay implements Source {
     @Override
     public void busClosed() {
         var unused = stop(Duration.ZERO);
+    }
+
+    @Override
+    public Health look() {
+        return reports.test(this) ? new Survey(shared, seats).take() : Health.NONE;
+    }
+
+    @Override
+    public Health unheard() {
+        return Survey.UNHEARD;
+    }
+
+    @Override
+    public Optional<DurableSubscriptions> durableSubscriptions() {
+        return Optional.of(subscriptions);
     }
 
     /** Makes it look at the outbox now. */

@@ -3,6 +3,7 @@ package io.domainbus.jdbc.relay;
 import static java.util.Objects.requireNonNull;
 
 import io.domainbus.EventCodec;
+import io.domainbus.Health;
 import io.domainbus.jdbc.log.Instances.Declaration;
 import io.domainbus.jdbc.log.SubscriptionRow;
 import io.domainbus.jdbc.tx.StoredText;
@@ -42,6 +43,9 @@ final class Seat implements Track.Reader {
     /** The instance that is to hold it next, if any is preferred. */
     @Nullable
     String heir;
+
+    /** The last time that events were trimmed before it had read them. */
+    volatile Health.@Nullable Problem loss;
 
     /** Events that earlier holdings have passed. */
     volatile long passedBefore;

@@ -1,15 +1,23 @@
 package io.domainbus.jdbc.relay;
 
 import io.domainbus.EventCodec;
+import io.domainbus.Health;
 import io.domainbus.jdbc.log.Instances;
 import io.domainbus.jdbc.log.Lag;
 import io.domainbus.jdbc.log.Log;
 import io.domainbus.jdbc.log.OutboxTable;
+import io.domainbus.jdbc.log.Standing;
+import io.domainbus.jdbc.log.SubscriptionRow;
 import io.domainbus.jdbc.log.SubscriptionTable;
 import io.domainbus.jdbc.tx.Database;
+import io.domainbus.spi.Progress;
 import io.domainbus.support.Text;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -37,6 +45,19 @@ public record Shared(
      */
     public record Settings(
             Duration pollInterval, int maxInFlight, Duration lease, Duration retention, Duration youth) {}
+
+    /** Asks the database about every subscription. */
+    public List<Standing> standings() {
+        List<SubscriptionRow> rows = subscriptions.all();
+        Map<String, Boolean> leases = instances.leases();
+        Map<Progress, Health.Lag> lags = new HashMap<>(); // most are at the same place
+        return rows.stream()
+                .map(row -> new Standing(
+                        row,
+                        lags.computeIfAbsent(row.ahead(), lag::of),
+                        Optional.ofNullable(row.holder()).filter(holder -> leases.getOrDefault(holder, false))))
+                .toList();
+    }
 
     /** Stops the relays of schema version 1, and notes where new names start. */
     public static Shared on(Database database, EventCodec codec, Settings settings) {

@@ -1,0 +1,30 @@
+package io.domainbus.core.health;
+
+import io.domainbus.DeadLetters;
+import io.domainbus.Health;
+import io.domainbus.Health.Lag;
+import io.domainbus.Health.OfSource;
+import io.domainbus.spi.Probe;
+import java.util.List;
+import java.util.Optional;
+
+/** Looks at the dead-letter queue, which shows among the sources only while it fails. */
+record LetterCount(DeadLetters letters) implements Probe {
+
+    @Override
+    public Health look() {
+        return new Health(
+                letters.countsBySubscription().entrySet().stream()
+                        .map(count -> new Health.OfSubscription(
+                                count.getKey(), List.of(), Lag.NONE, count.getValue(), Optional.empty(), 0))
+                        .toList(),
+                List.of());
+    }
+
+    @Override
+    public Health unheard() {
+        return new Health(
+                List.of(),
+                List.of(new OfSource(OfSource.Kind.LETTERS, "dead letters", List.of(), Lag.NONE, Optional.empty())));
+    }
+}

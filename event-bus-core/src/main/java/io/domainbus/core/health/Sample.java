@@ -1,0 +1,111 @@
+package io.domainbus.core.health;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.domainbus.Health;
+import io.domainbus.Health.OfSource;
+import io.domainbus.Health.Problem;
+import io.domainbus.spi.Probe;
+import io.domainbus.support.Failures;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** What a probe last found. It runs one look at a time, and callers who come meanwhile share the next. */
+final class Sample {
+    /** A look that takes longer counts as no answer. */
+    static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+
+    private final Probe probe;
+    private final Executor workers;
+    private final Clock clock;
+    private volatile Health found = Health.NONE;
+
+    private volatile @Nullable Problem failure;
+    private volatile @Nullable Instant lookingSince;
+
+    @GuardedBy("this")
+    private @Nullable CompletableFuture<Void> next;
+
+    @GuardedBy("this")
+    private boolean looking;
+
+    Sample(Probe probe, Executor workers, Clock clock) {
+        this.probe = probe;
+        this.workers = workers;
+        this.clock = clock;
+    }
+
+    /** Completes when a look that starts after this call has ended, however it ends; or at once, if one hangs. */
+    synchronized CompletableFuture<Void> refresh() {
+        CompletableFuture<Void> done = next != null ? next : new CompletableFuture<>();
+        next = done;
+        try {
+            if (!looking) {
+                workers.execute(this::lookWhileAsked);
+                looking = true;
+            }
+        } catch (RejectedExecutionException closed) {
+            done.complete(null);
+        }
+        return silence() != null ? CompletableFuture.completedFuture(null) : done;
+    }
+
+    List<Health.OfSubscription> subscriptions() {
+        return found.subscriptions();
+    }
+
+    List<OfSource> sources() {
+        Problem failed = failure;
+        Problem problem = failed != null ? failed : silence();
+        List<OfSource> sources = found.sources();
+        return problem == null
+                ? sources
+                : (sources.isEmpty() ? probe.unheard().sources() : sources)
+                        .stream()
+                                .map(last -> new OfSource(
+                                        last.kind(), last.name(), List.of(problem), last.backlog(), last.lastHeard()))
+                                .toList();
+    }
+
+    private void lookWhileAsked() {
+        for (CompletableFuture<Void> done; (done = take()) != null; done.complete(null)) {
+            try {
+                look();
+            } catch (Throwable heapIsFull) {
+                // The next look says more.
+            }
+        }
+    }
+
+    private synchronized @Nullable CompletableFuture<Void> take() {
+        CompletableFuture<Void> asked = next;
+        next = null;
+        looking = asked != null;
+        return asked;
+    }
+
+    private void look() {
+        Instant start = clock.instant();
+        lookingSince = start;
+        try {
+            found = probe.look();
+            failure = null;
+        } catch (RuntimeException error) {
+            failure = new Problem(Problem.Kind.OUT_OF_TOUCH, start, "It fails: " + Failures.summary(error));
+        } finally {
+            lookingSince = null;
+        }
+    }
+
+    private @Nullable Problem silence() {
+        Instant since = lookingSince;
+        return since != null && !since.plus(LONGEST_WAIT).isAfter(clock.instant())
+                ? new Problem(Problem.Kind.OUT_OF_TOUCH, since, "It does not answer")
+                : null;
+    }
+}
