@@ -22,6 +22,7 @@
     <module>event-bus-jackson</module>
     <module>event-bus-jackson3</module>
     <module>event-bus-jdbc</module>
+    <module>event-bus-console</module>
     <module>local-kafka</module>
     <module>event-bus-kafka</module>
     <module>benchmarks</module>
@@ -113,6 +114,18 @@
       </dependency>
       <dependency>
         <groupId>io.domainbus</groupId>
+        <artifactId>event-bus-console</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.domainbus</groupId>
+        <artifactId>event-bus-console</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.domainbus</groupId>
         <artifactId>event-bus-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -175,6 +188,23 @@
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
         <version>3.27.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-chrome-driver</artifactId>
+        <version>4.53.0</version>
+        <exclusions>
+          <!-- It downloads browsers and drivers; the tests use those on the PATH. -->
+          <exclusion>
+            <groupId>org.seleniumhq.selenium</groupId>
+            <artifactId>selenium-manager</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.awaitility</groupId>
+        <artifactId>awaitility</artifactId>
+        <version>4.3.0</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

@@ -31,6 +31,11 @@
     </dependency>
     <dependency>
       <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-console</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.domainbus</groupId>
       <artifactId>event-bus-testkit</artifactId>
       <scope>test</scope>
     </dependency>

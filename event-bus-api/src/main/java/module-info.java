@@ -15,5 +15,6 @@ module io.domainbus {
             io.domainbus.jackson,
             io.domainbus.jackson3,
             io.domainbus.jdbc,
+            io.domainbus.console,
             io.domainbus.kafka;
 }

@@ -29,6 +29,7 @@ class BoundariesTest {
     io.domainbus.vertx..      | io.domainbus.core io.domainbus.core.support io.vertx.core io.vertx.core.file org.slf4j..
     io.domainbus.micrometer.. | io.micrometer..
     io.domainbus.testkit..    | io.domainbus.core org.assertj.. org.junit.. org.slf4j..
+    io.domainbus.console..    | com.sun.net.httpserver org.slf4j..
     io.domainbus.sync..       | org.slf4j..
     io.domainbus.json..       | io.domainbus.spi
     io.domainbus.jackson..    | io.domainbus.json com.fasterxml.jackson..

@@ -1,0 +1,28 @@
+package io.domainbus.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.domainbus.console.http.Reply;
+import io.domainbus.console.http.Router;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+
+/** Serves the files of the page. They refer to each other and to the API by relative addresses only. */
+final class Page {
+    private Page() {}
+
+    static void addTo(Router router) {
+        add(router, "", "index.html", "text/html");
+    }
+
+    private static void add(Router router, String path, String file, String type) {
+        try (InputStream content = requireNonNull(Page.class.getResourceAsStream("page/" + file), file)) {
+            Reply reply = Reply.of(200, type, new String(content.readAllBytes(), UTF_8));
+            router.add("GET " + path, call -> reply);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

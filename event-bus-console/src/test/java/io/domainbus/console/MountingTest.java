@@ -1,0 +1,79 @@
+package io.domainbus.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.domainbus.EventBus;
+import io.domainbus.SubscriptionOptions;
+import io.domainbus.core.JdkEventBus;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Router;
+import java.io.IOException;
+import java.net.URI;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class MountingTest {
+    private final EventBus bus = JdkEventBus.create();
+    private final Vertx vertx = Vertx.vertx();
+    private ConsoleHandler console;
+    private URI mount;
+
+    @BeforeEach
+    void mountInVertx() {
+        bus.subscribeAll(SubscriptionOptions.named("mail"), event -> {});
+        Router router = Router.router(vertx);
+        console = mount(router);
+        int port = vertx.createHttpServer()
+                .requestHandler(router)
+                .listen(0, "127.0.0.1")
+                .await()
+                .actualPort();
+        mount = URI.create("http://127.0.0.1:" + port + "/admin/bus");
+    }
+
+    private ConsoleHandler mount(Router router) {
+        ConsoleHandler console = EventBusConsole.builder(bus).guardedByHost().handler();
+        router.route("/admin/bus/*")
+                .blockingHandler(
+                        context -> {
+                            HttpServerRequest request = context.request();
+                            ConsoleResponse response = console.handle(ConsoleRequest.of(
+                                    request.method().name(), "/admin/bus", request.uri(), request::getHeader));
+                            context.response()
+                                    .setStatusCode(response.status())
+                                    .headers()
+                                    .setAll(response.headers());
+                            context.end(Buffer.buffer(response.body()));
+                        },
+                        false);
+        return console;
+    }
+
+    @AfterEach
+    void close() {
+        vertx.close().await();
+        console.close();
+        bus.close();
+    }
+
+    @Test
+    void servesThePageAndTheApiBelowItsPath() {
+        Client client = new Client(mount);
+
+        assertThat(client.send("GET", "").headers().firstValue("Location")).contains("./bus/");
+        assertThat(client.send("GET", "/").body()).contains("<title>Domainbus console</title>");
+        assertThat(client.get("/api/subscriptions").at("/subscriptions/0/name").asText())
+                .isEqualTo("mail");
+    }
+
+    @Test
+    void aBrowserFindsThePageWithoutTheLastSlash() throws IOException {
+        try (Browser browser = Browser.open(mount)) {
+            assertThat(browser.text("h1")).contains("Domainbus");
+            assertThat(browser.driver().getCurrentUrl()).isEqualTo(mount + "/");
+        }
+    }
+}
