@@ -27,6 +27,7 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -193,6 +194,23 @@ class HealthTest {
         assertThat(of("far").position()).isEqualTo(8);
         there.set(6_000);
         assertThat(of("far").position()).isEqualTo(8);
+    }
+
+    @Test
+    void theManualsProgramReportsEachProblem() {
+        List<String> alerts = new ArrayList<>();
+        bus.subscribeAll(named("mail").retry(RetryPolicy.none()), event -> {
+            throw new IOException("down");
+        });
+        bus.publish(created("a"));
+
+        Health health = bus.health();
+        health.parts().forEach(part -> part.problems().forEach(problem ->
+                alerts.add(part.name() + " is " + problem.kind() + " since " + problem.since() + ": " + problem.reason())));
+        int status = health.isWell() ? 200 : 503;
+
+        assertThat(status).isEqualTo(503);
+        assertThat(alerts).containsExactly("mail is HOLDING_LETTERS since " + clock.instant() + ": It holds 1 dead letter");
     }
 
     private static Health elsewhere(List<Problem> problems, long position) {
