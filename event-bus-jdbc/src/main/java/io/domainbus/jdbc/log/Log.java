@@ -33,7 +33,7 @@ public final class Log {
     /**
      * The head row.
      *
-     * @param waiting whether the outbox has rows
+     * @param waiting whether the outbox has rows, if it was looked into
      * @param anchored whether the anchor that was asked about holds
      */
     public record Head(
@@ -61,14 +61,14 @@ public final class Log {
     }
 
     public Head head() {
-        return head(new Anchor(0, 0, 0, 0));
+        return head(new Anchor(0, 0, 0, 0), true);
     }
 
-    public Head head(Anchor anchor) {
+    /** To look into the outbox is the dearer part, since its index is full of rows that have just left. */
+    public Head head(Anchor anchor, boolean withOutbox) {
         String query = """
-                {byIndex}SELECT position, trimmed, declared, released, {incarnation},
-                    (SELECT min(id) FROM {prefix}outbox), CASE WHEN %s THEN 1 ELSE 0 END
-                FROM {prefix}head WHERE id = 1""".formatted(ANCHOR_HOLDS);
+                {byIndex}SELECT position, trimmed, declared, released, {incarnation}, %s, CASE WHEN %s THEN 1 ELSE 0 END
+                FROM {prefix}head WHERE id = 1""".formatted(withOutbox ? "(SELECT min(id) FROM {prefix}outbox)" : "NULL", ANCHOR_HOLDS);
         return database.read(sql -> sql.one(
                         query,
                         row -> new Head(

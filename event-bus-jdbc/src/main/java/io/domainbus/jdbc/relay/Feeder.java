@@ -128,7 +128,7 @@ final class Feeder {
     private void poll() {
         mustLook = false;
         nextLook = System.nanoTime(); // stays due if this fails
-        if (readHead().waiting()) {
+        if (readHead(true).waiting()) {
             sequencer.wake();
         }
         nextLook = System.nanoTime() + shared.settings().pollInterval().toNanos();
@@ -138,9 +138,9 @@ final class Feeder {
         hasFed = false;
     }
 
-    private Log.Head readHead() {
+    private Log.Head readHead(boolean withOutbox) {
         History known = history;
-        Log.Head head = known == null ? shared.log().head() : shared.log().head(known.anchor);
+        Log.Head head = known == null ? shared.log().head() : shared.log().head(known.anchor, withOutbox);
         boolean isNew = known == null || known.broken || !head.anchored() || head.position() < end;
         end = head.position();
         trimmed = head.trimmed();
@@ -191,7 +191,7 @@ final class Feeder {
         Log.Page read = shared.log().read(after, end);
         Log.Page page = new Log.Page(
                 after, read.events().stream().map(wrap).toList(), read.upTo(), read.lastStamp(), read.lastLoggedAt());
-        readHead();
+        readHead(false);
         if (!known.broken) {
             if (!page.events().isEmpty() && page.upTo() > known.anchor.position()) {
                 known.anchor =

@@ -11,10 +11,13 @@ final class Sequencer {
     /** Batches grow while they are quicker than this, so that large events never make one that times out. */
     private static final long QUICK = TimeUnit.MILLISECONDS.toNanos(200);
 
-    /** Under load, a pause after a short batch lets the next one fill. It grows with the batch, so a lone event has none. */
-    private static final long PAUSE_PER_ROW = TimeUnit.MICROSECONDS.toNanos(250);
+    /**
+     * Under load, a pause after a short batch lets the next one fill. It is this long for each row but the first, so a lone event
+     * has none, and above 1,000 events a second each batch is larger than the last.
+     */
+    private static final long PAUSE_PER_ROW = TimeUnit.MILLISECONDS.toNanos(1);
 
-    private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(30);
 
     private final OutboxTable outbox;
     private volatile boolean wanted;
@@ -51,7 +54,7 @@ final class Sequencer {
             if (System.nanoTime() - start < QUICK) {
                 limit = full ? Math.min(MOST_ROWS, tried * 2) : tried;
             }
-            pauseEnd = full ? start : start + Math.min(LONGEST_PAUSE, moved.rows() * PAUSE_PER_ROW);
+            pauseEnd = full ? start : start + Math.min(LONGEST_PAUSE, Math.max(0, moved.rows() - 1) * PAUSE_PER_ROW);
             return moved;
         } finally {
             if (full) {
