@@ -75,23 +75,6 @@ class HandshakeRaceTest {
         });
     }
 
-    @Test
-    void aWakeUpThatIsLeftToTheWakerIsNotLost() throws Exception {
-        check(on -> {
-            on.subscribe(named(NAME));
-            for (int i = 0; i < 8; i++) { // enough targets for the waker; they have work, and so need no waking
-                on.bus.subscribeAll(named("bystander-" + i), event -> {});
-            }
-            on.bus.publish(CAUSE_1);
-            on.tasks.forgetAll();
-            on.bus.publish(A1);
-            return on.race(() -> on.expect(A1, A2), () -> on.tasks.run("waker"), () -> {
-                on.work();
-                on.bus.publish(A2);
-            });
-        });
-    }
-
     @ParameterizedTest(name = "concurrency {0}")
     @MethodSource("concurrencies")
     void aCallThatStartsToWaitGetsTheRoom(int concurrency) throws Exception {

@@ -28,6 +28,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -87,6 +89,44 @@ public abstract class ResourcesContract extends BusScenario {
         }
 
         assertThat(newThreads("mail")).hasSizeLessThan(50);
+    }
+
+    @Test
+    void subscriptionsThatAreIdleKeepNoThreadEach() {
+        for (int i = 0; i < 300; i++) {
+            bus().subscribeAll(event -> {});
+        }
+        for (DomainEvent event : series("a", 1, 3)) {
+            await(bus().publishAndSettle(List.of(event)));
+        }
+
+        assertThat(newThreads("")).hasSizeLessThan(150);
+    }
+
+    @Test
+    void howeverManySubscriptionsHangTheNextHasAThreadAndClosingThemDisturbsNoOther() throws InterruptedException {
+        CountDownLatch hanging = new CountDownLatch(40);
+        List<Subscription> hung = IntStream.range(0, 40)
+                .mapToObj(i -> bus().subscribeAll(named("hung-" + i), event -> {
+                    hanging.countDown();
+                    new CountDownLatch(1).await();
+                }))
+                .toList();
+        CompletableFuture<Void> started = new CompletableFuture<>();
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        Subscription mail = bus().subscribeAll(named("mail"), event -> {
+            started.complete(null);
+            gate.get();
+        });
+
+        publish("a1");
+        assertThat(hanging.await(1, TimeUnit.MINUTES)).isTrue();
+        await(started);
+        hung.forEach(each -> await(each.closeAsync(Duration.ZERO)));
+        gate.complete(null);
+        idle();
+
+        assertThat(mail.stats()).matches(stats -> stats.handled() == 1 && stats.retries() == 0);
     }
 
     @Test

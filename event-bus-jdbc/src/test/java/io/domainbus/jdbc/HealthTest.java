@@ -10,13 +10,13 @@ import static io.domainbus.SubscriptionOptions.named;
 import static io.domainbus.jdbc.DurableSubscriptionContract.events;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.domainbus.contract.OrderEvent.Placed;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventHandler;
 import io.domainbus.Health;
 import io.domainbus.Health.Problem;
 import io.domainbus.RetryPolicy;
+import io.domainbus.contract.OrderEvent.Placed;
 import io.domainbus.core.JdkEventBus;
 import io.domainbus.spi.Operable;
 import java.io.IOException;

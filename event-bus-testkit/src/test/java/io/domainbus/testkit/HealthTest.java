@@ -205,12 +205,15 @@ class HealthTest {
         bus.publish(created("a"));
 
         Health health = bus.health();
-        health.parts().forEach(part -> part.problems().forEach(problem ->
-                alerts.add(part.name() + " is " + problem.kind() + " since " + problem.since() + ": " + problem.reason())));
+        health.parts()
+                .forEach(part -> part.problems()
+                        .forEach(problem -> alerts.add(part.name() + " is " + problem.kind() + " since "
+                                + problem.since() + ": " + problem.reason())));
         int status = health.isWell() ? 200 : 503;
 
         assertThat(status).isEqualTo(503);
-        assertThat(alerts).containsExactly("mail is HOLDING_LETTERS since " + clock.instant() + ": It holds 1 dead letter");
+        assertThat(alerts)
+                .containsExactly("mail is HOLDING_LETTERS since " + clock.instant() + ": It holds 1 dead letter");
     }
 
     private static Health elsewhere(List<Problem> problems, long position) {

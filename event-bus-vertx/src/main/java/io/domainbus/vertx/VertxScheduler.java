@@ -1,6 +1,5 @@
 package io.domainbus.vertx;
 
-import io.domainbus.BusScheduler.Workers;
 import io.domainbus.Registration;
 import io.domainbus.core.support.RealTimeScheduler;
 import io.domainbus.core.support.Stages;
@@ -19,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -28,6 +28,7 @@ import org.slf4j.LoggerFactory;
 
 /** Threads and time from Vert.x. It must be made {@link Outside}. */
 final class VertxScheduler extends RealTimeScheduler {
+    private static final AtomicLong threadNumbers = new AtomicLong();
     private static final Logger log = LoggerFactory.getLogger(VertxEventBus.class);
 
     private static final Duration LONGEST_DEPLOYMENT = Duration.ofSeconds(5);
@@ -116,11 +117,33 @@ final class VertxScheduler extends RealTimeScheduler {
      * Each thread is one blocking task that lasts as long as the pool. Vert.x would otherwise run each of the pool's tasks
      * in its publisher's context, or at the cost of a detour through an event loop.
      */
+    /** Each is a worker pool of its own, since only a whole pool can end. It is the anchor's, so a closing Vert.x leaves it open. */
     @Override
-    protected Workers threads(String name, int size) {
+    protected void startThread(Runnable task) {
+        String name = "domainbus-worker-" + threadNumbers.incrementAndGet();
         Supplier<WorkerExecutor> create =
-                () -> vertx.createSharedWorkerExecutor(name, size, Long.MAX_VALUE, TimeUnit.NANOSECONDS);
-        return new VertxThreads(create);
+                () -> vertx.createSharedWorkerExecutor(name, 1, Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+        CompletableFuture<Void> started = anchor.context()
+                .thenCompose(own -> CompletableFuture.supplyAsync(create, on(own)))
+                .thenAcceptAsync(pool -> start(pool, task, 0), outside);
+        Stages.whenDone(started, error -> {
+            if (error != null && !isClosed()) {
+                log.error("Vert.x gave the bus no worker thread", error);
+            }
+        });
+    }
+
+    private void start(WorkerExecutor pool, Runnable task, int failures) {
+        Runnable thenEnd = () -> {
+            task.run();
+            pool.close();
+        };
+        try {
+            pool.executeBlocking(Executors.callable(thenEnd), false);
+        } catch (OutOfMemoryError noThread) {
+            log.error("Vert.x could not start a thread, and is asked again", noThread);
+            schedule(Backoff.after(failures + 1), () -> outside.execute(() -> start(pool, task, failures + 1)));
+        }
     }
 
     @Override
@@ -178,50 +201,6 @@ final class VertxScheduler extends RealTimeScheduler {
             task = null;
             if (id >= 0) {
                 vertx.cancelTimer(id);
-            }
-        }
-    }
-
-    /** A worker pool of Vert.x, made on first use. It belongs to the anchor, so that a closing Vert.x leaves it open. */
-    private final class VertxThreads implements Workers {
-        private final Supplier<WorkerExecutor> create;
-        private @Nullable CompletableFuture<WorkerExecutor> pool;
-        private volatile boolean isClosed;
-
-        VertxThreads(Supplier<WorkerExecutor> create) {
-            this.create = create;
-        }
-
-        @Override
-        public void execute(Runnable task) {
-            Stages.whenDone(open().thenAcceptAsync(opened -> start(opened, task, 0), outside), error -> {
-                if (error != null && !isClosed) {
-                    log.error("Vert.x gave the bus no worker thread", error);
-                }
-            });
-        }
-
-        private synchronized CompletableFuture<WorkerExecutor> open() {
-            if (pool == null) {
-                pool = anchor.context().thenCompose(own -> CompletableFuture.supplyAsync(create, on(own)));
-            }
-            return pool;
-        }
-
-        private void start(WorkerExecutor opened, Runnable task, int failures) {
-            try {
-                opened.executeBlocking(Executors.callable(task), false);
-            } catch (OutOfMemoryError noThread) {
-                log.error("Vert.x could not start a thread, and is asked again", noThread);
-                schedule(Backoff.after(failures + 1), () -> outside.execute(() -> start(opened, task, failures + 1)));
-            }
-        }
-
-        @Override
-        public synchronized void close() {
-            isClosed = true;
-            if (pool != null) {
-                var unused = pool.thenAccept(WorkerExecutor::close);
             }
         }
     }

@@ -57,7 +57,10 @@ final class Handlers {
                         "async-elsewhere",
                         "Async handler, stage completed on another thread, 64 at once",
                         64,
-                        Handlers::elsewhere),
+                        Handlers::elsewhere,
+                        floor(
+                                "The handler alone",
+                                HAND_OFF.through((shape, handlers) -> elsewhere(handlers.get(0))::handle))),
                 AllOn.workload(),
                 concurrent(10_000),
                 concurrent(100_000),
@@ -102,10 +105,9 @@ final class Handlers {
                 peer("Striped executors", shape.through(StripedPipe::open)));
     }
 
-    private static Workload async(String name, String title, int concurrency, Function<Consumer<Tick>, Async> adapt) {
-        return Workload.of(
-                name,
-                title,
+    private static Workload async(
+            String name, String title, int concurrency, Function<Consumer<Tick>, Async> adapt, Contender... floors) {
+        Stream<Contender> buses = Stream.of(
                 domainbus(HAND_OFF.concurrency(concurrency).through((shape, handlers) -> {
                     EventBus bus = VertxEventBus.create();
                     bus.subscribeAsync(Tick.class, BusPipe.options(shape), adapt.apply(handlers.get(0)));
@@ -115,6 +117,7 @@ final class Handlers {
                         "Vert.x event bus",
                         HAND_OFF.through((shape, handlers) ->
                                 VertxPipe.open(shape, List.of(adapt.apply(handlers.get(0))::handle)))));
+        return Workload.of(name, title, Stream.concat(buses, Stream.of(floors)).toArray(Contender[]::new));
     }
 
     private static Async completed(Consumer<Tick> handler) {

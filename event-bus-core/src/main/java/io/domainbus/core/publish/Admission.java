@@ -117,7 +117,7 @@ public final class Admission implements Buffer.Listener {
     public void append(Dispatcher target, List<Delivery> stored) {
         Part part = new Part(target, stored.toArray(), stored.size());
         locked(() -> part.append(EventContext.NONE));
-        announcer.appended(part, 1);
+        announcer.appended(part);
     }
 
     /** Refuses a call if it is still waiting. The reason is given what it waits for. */

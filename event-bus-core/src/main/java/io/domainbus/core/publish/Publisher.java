@@ -105,7 +105,6 @@ public final class Publisher {
     /** Refuses every further call, and lets go of the threads. */
     public void close() {
         admission.refuseAll();
-        announcer.close();
     }
 
     /** Does all that needs no waiting. Returns what is left to do, or null if the event is accepted. */

@@ -1,6 +1,5 @@
 package io.domainbus.core.support;
 
-import io.domainbus.BusScheduler.Workers;
 import io.domainbus.Registration;
 import io.domainbus.support.CleanThreads;
 import java.time.Duration;
@@ -71,10 +70,8 @@ public final class JdkScheduler extends RealTimeScheduler {
     }
 
     @Override
-    protected Workers threads(String name, int size) {
-        AtomicInteger numbers = new AtomicInteger();
-        return workers(
-                task -> newThread(name + "-" + numbers.getAndIncrement(), task).start(), () -> {});
+    protected void startThread(Runnable task) {
+        newThread("domainbus-worker", task).start();
     }
 
     @Override

@@ -1,89 +1,236 @@
 package io.domainbus.core.support;
 
 import io.domainbus.BusScheduler.Workers;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.LinkedTransferQueue;
+import java.util.Deque;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TransferQueue;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
 /**
- * A pool that takes a further thread only when a task finds none idle, and keeps it until the pool closes. A task is
- * handed straight to its thread, whoever supplied that.
+ * The threads of one bus, of which each subscription has a {@link #share}. There are as many as have had to run at once, so a
+ * thousand quick handlers need a few, and one that hangs keeps only its own. A thread bears the name of the share that it last
+ * ran a task of, and ends with that share.
+ *
+ * <p>Invariant: while a task is ready, some thread is on its way to it. A thread that takes a task and leaves another behind
+ * rouses the next before it runs its own. The monitor guards every field, also of the shares and the runners.
  */
-final class ThreadPool implements Workers {
+@SuppressWarnings("JdkObsolete") // a full heap leaves a linked list whole, and an ArrayDeque not
+final class ThreadPool {
     private static final Logger log = LoggerFactory.getLogger(ThreadPool.class);
 
-    private final Workers supply;
-    private final Semaphore untaken;
-    private final TransferQueue<Runnable> tasks = new LinkedTransferQueue<>();
-    private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
-    private volatile boolean closed;
+    private record Task(Share share, Runnable work) {}
 
-    /** The supply runs each task that it is given on a thread of its own. */
-    ThreadPool(Workers supply, int size) {
-        this.supply = supply;
-        untaken = new Semaphore(size);
+    private final Executor newThread;
+    private final Deque<Task> ready = new LinkedList<>();
+    private final Deque<Runner> idle = new LinkedList<>();
+    private final List<Runner> all = new LinkedList<>();
+    private boolean waking;
+    private boolean starting;
+    private boolean closed;
+
+    /** The executor runs each task that it is given on a new thread, which ends with it. */
+    ThreadPool(Executor newThread) {
+        this.newThread = newThread;
     }
 
-    @Override
-    public void execute(Runnable task) {
-        if (closed) {
-            throw new RejectedExecutionException("The pool is closed");
-        }
-        if (!tasks.tryTransfer(task)) {
-            if (untaken.tryAcquire()) {
-                takeThreadFor(task);
+    /** Returns workers that run so many tasks at once, and the others in order. */
+    Workers share(String name, int size) {
+        return new Share(name, size);
+    }
+
+    synchronized void close() {
+        closed = true;
+        ready.clear();
+        all.forEach(Runner::dismiss);
+    }
+
+    /** Keeps the invariant. Not under the monitor. */
+    private void rouse() {
+        Runner sleeper;
+        synchronized (this) {
+            if (ready.isEmpty() || waking || (starting && idle.isEmpty())) {
+                return;
+            }
+            sleeper = idle.poll();
+            if (sleeper != null) {
+                waking = true;
+                sleeper.call = Call.WAKE;
             } else {
-                tasks.add(task);
+                starting = true;
             }
         }
-    }
-
-    private void takeThreadFor(Runnable first) {
-        AtomicReference<Runnable> handOver = new AtomicReference<>(first); // so that the thread does not retain it
+        if (sleeper != null) {
+            LockSupport.unpark(sleeper.thread);
+            return;
+        }
         try {
-            supply.execute(() -> serve(handOver));
+            newThread.execute(() -> new Runner().serve());
         } catch (RuntimeException | Error noThread) {
-            untaken.release();
+            synchronized (this) {
+                starting = false;
+            }
             throw noThread;
         }
     }
 
-    private void serve(AtomicReference<Runnable> first) {
-        threads.add(Thread.currentThread());
-        while (!closed) {
-            try {
-                runNext(first);
-            } catch (OutOfMemoryError evenForTheLog) {
-                // The pool would never replace this thread.
+    private final class Share implements Workers {
+        private final String name;
+        private final Deque<Task> waiting = new LinkedList<>();
+        private int room;
+        private boolean isClosed;
+
+        Share(String name, int size) {
+            this.name = name;
+            room = size;
+        }
+
+        @Override
+        public void execute(Runnable work) {
+            Task task = new Task(this, work);
+            synchronized (ThreadPool.this) {
+                if (isClosed || closed) {
+                    throw new RejectedExecutionException("The pool is closed");
+                } else if (room == 0) {
+                    waiting.add(task);
+                    return;
+                }
+                ready.add(task);
+                room--;
             }
-            Thread.interrupted(); // a close sets the flag before it interrupts, so its interrupt is not missed
+            try {
+                rouse();
+            } catch (RuntimeException | Error noThread) {
+                if (withdraw(task)) {
+                    throw noThread;
+                }
+            }
         }
-        threads.remove(Thread.currentThread());
+
+        /** A task that others of its share wait behind stays, for whichever thread is free next. */
+        private boolean withdraw(Task task) {
+            synchronized (ThreadPool.this) {
+                boolean withdrawn = waiting.isEmpty() && ready.remove(task);
+                room += withdrawn ? 1 : 0;
+                return withdrawn;
+            }
+        }
+
+        @Override
+        public void close() {
+            synchronized (ThreadPool.this) {
+                isClosed = true;
+                waiting.clear();
+                ready.removeIf(task -> task.share == this);
+                idle.removeIf(runner -> runner.share == this);
+                all.stream().filter(runner -> runner.share == this).forEach(Runner::dismiss);
+            }
+        }
     }
 
-    private void runNext(AtomicReference<Runnable> first) {
-        try {
-            (first.get() != null ? first.getAndSet(null) : tasks.take()).run();
-        } catch (InterruptedException perhapsClosed) {
-            // The caller looks.
-        } catch (Throwable failure) {
-            log.error("A pool's task failed", failure);
-        }
-        MDC.clear();
+    /** Why a runner is about to look for a task. */
+    private enum Call {
+        START,
+        WAKE,
+        FINISHED,
+        /** A full heap has kept it from going idle. */
+        AGAIN
     }
 
-    @Override
-    public void close() {
-        closed = true;
-        tasks.clear();
-        threads.forEach(Thread::interrupt);
-        supply.close();
+    private final class Runner {
+        private final Thread thread = Thread.currentThread();
+
+        /** Null while it is idle. */
+        private volatile @Nullable Call call = Call.START;
+
+        private volatile boolean dismissed;
+        private @Nullable Share share;
+        private boolean gone;
+
+        void serve() {
+            while (!gone) {
+                try {
+                    step();
+                } catch (OutOfMemoryError evenForTheLog) {
+                    // Others count on this thread.
+                }
+            }
+        }
+
+        private void step() {
+            while (call == null && !dismissed) {
+                LockSupport.park();
+                boolean unused = Thread.interrupted();
+            }
+            Task task = take();
+            try {
+                rouse();
+            } catch (RuntimeException | OutOfMemoryError noThread) {
+                // The next task to come or to end tries again.
+            }
+            if (task != null) {
+                run(task);
+            }
+        }
+
+        private @Nullable Task take() {
+            synchronized (ThreadPool.this) {
+                Task task = answerCall();
+                if (task == null && !dismissed) {
+                    task = ready.poll();
+                }
+                if (task != null) {
+                    share = task.share;
+                    boolean unused =
+                            Thread.interrupted(); // here, so that it clears no interrupt that is meant for this task
+                } else if (dismissed) {
+                    all.remove(this);
+                    gone = true;
+                } else {
+                    idle.push(this);
+                }
+                call = task != null ? Call.FINISHED : null;
+                return task;
+            }
+        }
+
+        /** Returns the next task of its share, if it has finished one and another waits. It may be repeated. */
+        private @Nullable Task answerCall() {
+            Task next = null;
+            if (call == Call.START) {
+                all.add(this);
+                starting = false;
+                dismissed = closed;
+            } else if (call == Call.WAKE) {
+                waking = false;
+            } else if (call == Call.FINISHED && share != null && !dismissed) {
+                next = share.waiting.poll();
+                share.room += next == null ? 1 : 0;
+            }
+            call = Call.AGAIN;
+            return next;
+        }
+
+        private void run(Task task) {
+            try {
+                if (!thread.getName().equals(task.share.name)) {
+                    thread.setName(task.share.name);
+                }
+                task.work.run();
+            } catch (Throwable failure) {
+                log.error("A pool's task failed", failure);
+            }
+            MDC.clear();
+        }
+
+        private void dismiss() {
+            dismissed = true;
+            thread.interrupt();
+        }
     }
 }
