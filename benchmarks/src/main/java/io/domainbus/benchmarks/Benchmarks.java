@@ -1,5 +1,6 @@
 package io.domainbus.benchmarks;
 
+import io.domainbus.benchmarks.durable.DurableComparison;
 import io.domainbus.benchmarks.feed.Replay;
 import io.domainbus.benchmarks.kafka.KafkaComparison;
 import io.domainbus.benchmarks.memory.MemoryComparison;
@@ -31,6 +32,7 @@ import picocli.CommandLine.Model.UsageMessageSpec;
             MemoryComparison.class,
             OutboxComparison.class,
             ProjectionComparison.class,
+            DurableComparison.class,
             SyncComparison.class,
             SyncScale.class,
             SyncPartitions.class,

@@ -189,16 +189,7 @@ class OperatingSubscriptionsTest extends InstancesTest {
     @Test
     void subscriptionsAtTheEndShareOneDecodeAndOneSetOfStatements() {
         Map<String, AtomicInteger> loans = new ConcurrentHashMap<>();
-        JdbcStores stores = JdbcStores.builder(new DelegatingDataSource(database.pool) {
-                    @Override
-                    public Connection getConnection() throws SQLException {
-                        loans.computeIfAbsent(Thread.currentThread().getName(), name -> new AtomicInteger())
-                                .incrementAndGet();
-                        return super.getConnection();
-                    }
-                })
-                .codec(TestDatabase.CODEC)
-                .build();
+        JdbcStores stores = countingByThread(loans);
         EventBus bus = bus(stores);
         IntStream.range(0, 40).forEach(i -> bus.subscribeAll(named("handler-" + i), mail));
         OutboxRelay relay = relay(stores, bus);
@@ -216,6 +207,33 @@ class OperatingSubscriptionsTest extends InstancesTest {
         assertThat(mail.events())
                 .hasSize(40)
                 .allMatch(event -> event == mail.events().get(0));
+    }
+
+    @Test
+    void takingOverManySubscriptionsCostsNoQueryForEachAggregate() {
+        Map<String, AtomicInteger> loans = new ConcurrentHashMap<>();
+        JdbcStores stores = countingByThread(loans);
+        EventBus bus = bus(stores);
+        IntStream.range(0, 8).forEach(i -> bus.subscribeAll(named("handler-" + i), mail));
+        commit(events(2_000, 2_000));
+
+        Await.done(relay(stores, bus).whenDrained());
+
+        assertThat(mail.events()).hasSize(8 * 2_000);
+        assertThat(loans.get("domainbus-store-worker")).hasValueLessThan(1_500);
+    }
+
+    private JdbcStores countingByThread(Map<String, AtomicInteger> loans) {
+        return JdbcStores.builder(new DelegatingDataSource(database.pool) {
+                    @Override
+                    public Connection getConnection() throws SQLException {
+                        loans.computeIfAbsent(Thread.currentThread().getName(), name -> new AtomicInteger())
+                                .incrementAndGet();
+                        return super.getConnection();
+                    }
+                })
+                .codec(TestDatabase.CODEC)
+                .build();
     }
 
     private Instance trimming() {

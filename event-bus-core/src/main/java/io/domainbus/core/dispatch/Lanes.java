@@ -207,9 +207,11 @@ final class Lanes {
         return lane;
     }
 
+    /** A lane that newer suspects leave out is cleared, which spares it a query. */
+    @SuppressWarnings("ReferenceEquality") // the constant is equal to other holds
     private void suspect(Lane lane) {
-        if (lane.hold == null && suspects.mayInclude(lane.aggregateId)) {
-            lane.hold = Hold.SUSPECTED;
+        if (lane.hold == null || lane.hold == Hold.SUSPECTED) {
+            lane.hold = suspects.mayInclude(lane.aggregateId) ? Hold.SUSPECTED : null;
         }
     }
 
