@@ -45,7 +45,12 @@ public interface EventBus extends EventPublisher, EventSink, AutoCloseable {
 
     /**
      * Subscribes a handler whose stage is awaited. It runs on the subscribing verticle's context, else on one of the
-     * event loops, and cannot be inline. What it publishes before its stage ends is a handler's publish, on any thread.
+     * event loops, and cannot be inline. What it publishes before its stage ends is a handler's publish.
+     *
+     * <p>On another thread the bus knows a handler's publish for certain only if the event is {@link
+     * EventMetadata#causedBy causedBy} the one being handled. Any other it has to tell from an outsider's by its thread
+     * and its type, so name the cause if outsiders publish that type too, or if a plain callback publishes several
+     * events.
      */
     <E extends DomainEvent> Subscription subscribeAsync(
             Class<E> type, SubscriptionOptions options, AsyncEventHandler<? super E> handler);
@@ -57,6 +62,9 @@ public interface EventBus extends EventPublisher, EventSink, AutoCloseable {
     /**
      * Subscribes a handler that takes whatever events wait, up to {@link SubscriptionOptions#maxBatch(int)}, in one call. It
      * never waits for more. No aggregate is in two calls at once, and the handler cannot be inline.
+     *
+     * <p>Events share a batch only if their headers are the same, apart from those of a trace. The MDC and other
+     * context are restored only if all the events have the same.
      */
     <E extends DomainEvent> Subscription subscribeBatch(
             Class<E> type, SubscriptionOptions options, BatchHandler<E> handler);

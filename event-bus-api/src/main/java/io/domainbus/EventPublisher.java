@@ -11,6 +11,10 @@ public interface EventPublisher {
      * bounded buffer is full, except in a handler or on an event loop, which use the buffer's reserve. A broker
      * that fails midway may keep each aggregate's first events.
      *
+     * <p>Calls that wait are served in turn. None overtakes a waiting call for the same aggregate, and if that one is
+     * refused, so are those behind it. A list that is larger than a bounded buffer is accepted whole once that buffer
+     * is empty but for failing aggregates.
+     *
      * @throws BufferFullException if no room came within the publish timeout
      * @throws BusClosedException if the bus is closing
      * @throws InlineHandlerException if an inline handler failed; queued subscriptions have still got the events

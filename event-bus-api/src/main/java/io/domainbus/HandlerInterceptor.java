@@ -8,6 +8,8 @@ import java.util.concurrent.CompletionStage;
  * Runs around every attempt of every handler, on the handler's thread: the place for a transaction, a span or a security
  * context. The first one registered is the outermost. The publisher's context and headers are in place when it runs.
  * Calls come from several threads.
+ *
+ * <p>It does not run for an event that is skipped as a duplicate.
  */
 @FunctionalInterface
 public interface HandlerInterceptor {

@@ -66,7 +66,11 @@ public final class RetryPolicy {
         return new RetryPolicy(first, growth, retries, maxDelay, fraction, aborts);
     }
 
-    /** Does not retry errors of these types or their subtypes. */
+    /**
+     * Does not retry errors of these types or their subtypes.
+     *
+     * <p>Such an error gets no automatic redrive either. Its causes are not looked at.
+     */
     @SafeVarargs
     public final RetryPolicy abortOn(Class<? extends Throwable>... types) {
         RetryPolicy policy = this;

@@ -14,6 +14,13 @@ import java.lang.annotation.Target;
  *
  * <p>If all of a subscriber's methods return a stage they run on an event loop, and must not block. Otherwise they all
  * run on the subscription's workers.
+ *
+ * <p>A method of a generic supertype takes the type that the subclass gives. A parameter such as {@code
+ * Changed<String>} is refused, since type arguments are erased; {@code Changed<?>} is not. A batch ends where an event
+ * for another method comes.
+ *
+ * <p>An event may implement two unrelated types that each have a method. If a sealed hierarchy shows that, the
+ * subscriber is refused, and otherwise that delivery fails. A method for the event's own type settles it.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

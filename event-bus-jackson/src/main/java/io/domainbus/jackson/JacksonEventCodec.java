@@ -20,6 +20,23 @@ import java.util.function.Consumer;
  *
  * <p>It refuses an event that would not come back with the same values, or that takes over 1 MB (1,000,000 bytes) with
  * the text of its metadata. A stored value that today's class cannot take makes the event undecodable.
+ *
+ * <p>The values are the same if every field that is not {@code transient} has the same class and contents, at any
+ * depth. {@code equals} is not asked, and a list, set or map may come back as another implementation. So the codec also
+ * refuses a null {@code Optional}, a {@code Timestamp} that is finer than a millisecond, a getter that returns
+ * something other than its field, and a constructor that changes a value each time it runs.
+ *
+ * <p>A stored event is undecodable if:
+ *
+ * <ul>
+ *   <li>a stored value has no field, while a field of the same object, or one of the same name elsewhere, has no stored
+ *       value;
+ *   <li>null is stored for a primitive, or empty text for a number, a time or a {@code UUID};
+ *   <li>a number is stored for an enum, a boolean or a time that is not written as a number;
+ *   <li>a number has more digits than its field can hold, or a time would lose a part;
+ *   <li>a set or a map would merge stored elements or keys; or
+ *   <li>an enum has no constant of the stored name, and Jackson has not been told what to read in its place.
+ * </ul>
  */
 public final class JacksonEventCodec implements EventCodec {
     private final JsonEventCodec codec;

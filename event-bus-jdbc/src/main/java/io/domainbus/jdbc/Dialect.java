@@ -5,18 +5,32 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.Locale;
 
-/** The databases that the stores run on. {@link JdbcStores} finds out by itself which one it is given. */
+/**
+ * The databases that the stores run on. {@link JdbcStores} finds out by itself which one it is given.
+ *
+ * <p>On each of them names and ids are compared exactly, and stored times do not depend on a session's time zone. The
+ * stores repeat their own statements after a deadlock or a serialization failure. A transaction of the application that
+ * meets one fails.
+ */
 public enum Dialect {
     /** SQLite 3.43 or later, in a file. */
     SQLITE,
 
-    /** PostgreSQL 13 or later. */
+    /**
+     * PostgreSQL 13 or later.
+     *
+     * <p>The stores keep no session state, and use neither {@code LISTEN} nor advisory locks.
+     */
     POSTGRESQL,
 
     /** H2 2.x, in memory or in a file. */
     H2,
 
-    /** MariaDB 10.11, through its own driver or MySQL's. */
+    /**
+     * MariaDB 10.11, through its own driver or MySQL's.
+     *
+     * <p>The stores' own writes run at {@code READ COMMITTED}, so they lock no gaps that a publisher would wait for.
+     */
     MARIADB;
 
     static Dialect of(DatabaseMetaData database) throws SQLException {

@@ -17,6 +17,8 @@ import java.util.List;
  *
  * <p>An event is kept until its handlers have settled it. If it becomes a dead letter that is only in memory, it and the
  * events after it are kept too, and published again at the next start. {@link JdbcStores#deadLetters()} spares that.
+ *
+ * <p>Pages are ordered by the UTF-8 bytes of the first 128 characters of the ids.
  */
 public final class JdbcSyncStore implements SyncStore {
     private final Database database;

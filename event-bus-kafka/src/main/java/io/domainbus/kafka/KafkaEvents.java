@@ -23,6 +23,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * One Kafka topic of domain events: a publisher that writes to it, and feeds that hand it to a bus. Each event is a
  * CloudEvent in binary mode, keyed by its aggregate id. Safe to use from any thread.
+ *
+ * <p>A record of another producer needs an id and a type. An id that is no UUID is turned into one, together with the
+ * source. If the record has no time, its timestamp is used; the version defaults to 0, and the correlation to the id.
+ * Without a key its subject is the aggregate, and without either it is an aggregate of its own. A key that is blank or
+ * no UTF-8 text becomes {@code 0x} and its hexadecimal digits. Structured mode must be in the JSON format, and a record
+ * with no data needs a class with no field but its metadata.
+ *
+ * <p>A header becomes the extension of the same name if that name is up to 20 lower-case letters and digits, starts
+ * with a letter and is no attribute's, and its value has no control characters. The others share {@code
+ * domainbusheaders}.
  */
 public final class KafkaEvents implements AutoCloseable {
     private final Topic topic;
@@ -70,6 +80,10 @@ public final class KafkaEvents implements AutoCloseable {
      *
      * <p>A service that has never read the topic starts from the earliest record. A name that is added to it later misses
      * nothing that was sent after this object was built.
+     *
+     * <p>In the group's name, characters of the subscription's name other than ASCII letters, digits, dots, underscores
+     * and hyphens are escaped, as in {@code my%20mail}. Records of aborted transactions are left out. An instance that
+     * cannot reach the brokers for a session's length starts no event until the group has confirmed its partitions.
      *
      * @param group the same on all instances of a service, which must also share their dead-letter queue
      * @throws IllegalStateException if the bus's dead-letter queue is not durable
@@ -211,7 +225,14 @@ public final class KafkaEvents implements AutoCloseable {
             return this;
         }
 
-        /** Passes a setting, such as {@code security.protocol}, to both the producer and the consumers. */
+        /**
+         * Passes a setting, such as {@code security.protocol}, to both the producer and the consumers.
+         *
+         * <p>Some defaults differ from Kafka's: {@code linger.ms} is 0, {@code fetch.max.wait.ms} is 100, and {@code
+         * max.block.ms} and {@code delivery.timeout.ms} are 30 s. Under the classic group protocol {@code
+         * session.timeout.ms} is 10 s, {@code heartbeat.interval.ms} is 1 s, and the assignor is a cooperative one that
+         * prefers newer versions of a subscription.
+         */
         @CanIgnoreReturnValue
         public Builder property(String name, Object value) {
             return producerProperty(name, value).consumerProperty(name, value);

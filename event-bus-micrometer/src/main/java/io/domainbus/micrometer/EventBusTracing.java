@@ -20,6 +20,9 @@ import java.util.concurrent.CompletionStage;
  *
  * <p>Each publishing call is an observation {@code domainbus.publish}, into whose headers the registry's tracer writes
  * the trace. Each attempt is an observation {@code domainbus.handle}, which the tracer starts from those headers.
+ *
+ * <p>An attempt is tagged {@code subscription}, and its span also has {@code event}, {@code event.id}, {@code
+ * aggregate.id} and {@code attempt}. The span of an async attempt lasts until its stage ends.
  */
 public final class EventBusTracing implements HeaderPropagator, HandlerInterceptor {
     private final ObservationRegistry registry;

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * {@code /partition} if it has partitions, and the version counts these events across restarts. After a crash an event
  * may be published again, with the same id.
  *
+ * <p>A batch whose ids exceed 150,000 characters has several events. A handler that reads those ids may find a later
+ * state than the event's. An inline handler runs on the thread that writes the collection.
+ *
  * @param upserted the ids that were added or replaced; for a single item, its name
  * @param deleted the ids that existed and no longer do
  */

@@ -7,6 +7,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * One version of one of a backend's records.
  *
+ * <p>It replaces a stored version with a lesser key. With an equal key it does so if it is a tombstone, or if both
+ * exist and its value differs, except in a backfill. Tombstones are stored too, so that a late page cannot revive a
+ * row. What {@link SyncStrategy#updatedSince}, a reload or a reconciliation reads replaces what was read before,
+ * whatever the keys.
+ *
  * @param value null for a tombstone; otherwise immutable, with an {@code equals} that compares content
  */
 public record Entity<T>(

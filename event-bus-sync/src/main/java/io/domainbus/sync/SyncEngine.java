@@ -156,7 +156,11 @@ public final class SyncEngine implements AutoCloseable {
             return this;
         }
 
-        /** Sets where threads and time come from. Default: the bus's scheduler. */
+        /**
+         * Sets where threads and time come from. Default: the bus's scheduler.
+         *
+         * <p>On the test bus a {@link LiveLoop} that blocks would block the test.
+         */
         public Builder scheduler(BusScheduler scheduler) {
             this.scheduler = Checks.notNull(scheduler, "scheduler");
             return this;

@@ -8,7 +8,12 @@ import java.util.List;
  * sync runs is reported, and the work is tried again after a back-off.
  */
 public interface SyncStore {
-    /** Returns a store that keeps the values themselves on the heap. Engines may use it one after another. */
+    /**
+     * Returns a store that keeps the values themselves on the heap. Engines may use it one after another.
+     *
+     * <p>It compares two values with the same update key by their fields, so declare a cache {@code transient}. On the
+     * module path it goes by {@code equals} for packages that are not open to {@code io.domainbus.sync}.
+     */
     static SyncStore inMemory() {
         return new InMemorySyncStore();
     }

@@ -92,6 +92,10 @@ public final class TestEventBus implements EventBus, Feedable, Operable {
     /**
      * Lets virtual time pass, and runs each retry, timeout, redrive and timer at its own instant. Inside a blocking
      * handler it stands for a slow call: other work goes on, and an attempt timeout interrupts the handler.
+     *
+     * <p>Handlers that are in this method at once share one stack, so they return in reverse order, and an interrupt
+     * reaches the innermost. To overlap slow calls, use async handlers and {@link #scheduler()}. A handler that is in
+     * here is sampled four times a virtual second, so let it take hours and not years.
      */
     public void advance(Duration time) {
         scheduler.advance(time);

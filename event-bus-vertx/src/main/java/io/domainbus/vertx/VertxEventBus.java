@@ -13,7 +13,16 @@ import java.lang.reflect.Method;
 import java.util.ServiceConfigurationError;
 import org.jspecify.annotations.Nullable;
 
-/** The event bus on Vert.x 4.5 or 5, which supplies its event loops, workers and timers. */
+/**
+ * The event bus on Vert.x 4.5 or 5, which supplies its event loops, workers and timers.
+ *
+ * <p>A blocking handler runs on its subscription's own workers. An async one runs on the context that it was subscribed
+ * on, which inside an HTTP request is the request's, and otherwise on one event loop for each subscription. If it was
+ * subscribed in a worker verticle that is then undeployed, it moves to a thread of the bus.
+ *
+ * <p>Several buses may share a {@code Vertx}, and share neither events nor pools. Each deploys a verticle of its own to
+ * hear when Vert.x closes, and undeploying that closes the bus.
+ */
 public final class VertxEventBus extends EngineBus {
 
     private VertxEventBus(Builder settings, BusScheduler scheduler, Runnable releaseThreads) {
