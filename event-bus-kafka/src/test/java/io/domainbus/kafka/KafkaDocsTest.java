@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 
-/** Runs the examples of docs/growing.md and docs/kafka.md. */
+/** Runs the examples of docs/kafka.md, and the same handler from memory and from the outbox. */
 class KafkaDocsTest extends BrokerTest {
     @EventName("todo.completed")
     record TodoCompleted(EventMetadata metadata, String title) implements DomainEvent {}
