@@ -97,7 +97,7 @@ public abstract class BusBuilder<B extends BusBuilder<B>> {
     /**
      * Runs blocking handlers on this executor, such as one of virtual threads, which the bus never closes.
      * Subscriptions are then only as isolated as it has threads. A task that it runs on the calling thread moves to a
-     * worker pool. Default: a worker pool for each subscription.
+     * worker pool. Default: the bus's own pool, which grows as needed.
      */
     public B executor(Executor executor) {
         this.executor = Checks.notNull(executor, "executor");

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The event bus on Vert.x 4.5 or 5, which supplies its event loops, workers and timers.
  *
- * <p>A blocking handler runs on its subscription's own workers. An async one runs on the context that it was subscribed
+ * <p>A blocking handler runs on one of the bus's workers. An async one runs on the context that it was subscribed
  * on, which inside an HTTP request is the request's, and otherwise on one event loop for each subscription. If it was
  * subscribed in a worker verticle that is then undeployed, it moves to a thread of the bus.
  *
