@@ -72,7 +72,8 @@ public record Health(List<OfSubscription> subscriptions, List<OfSource> sources)
      * @param backlog the events that some live subscription has yet to finish; only the outbox has any
      * @param lastHeard when its database, broker or backend last answered
      */
-    public record OfSource(Kind kind, String name, List<Problem> problems, Lag backlog, Optional<Instant> lastHeard)
+    public record OfSource(
+            OfSource.Kind kind, String name, List<Problem> problems, Lag backlog, Optional<Instant> lastHeard)
             implements Part {
 
         public OfSource {
@@ -100,7 +101,7 @@ public record Health(List<OfSubscription> subscriptions, List<OfSource> sources)
      * @param since when it began, or else when this instance first noticed it
      * @param reason a sentence for a person; it may quote an event's or an error's text
      */
-    public record Problem(Kind kind, Instant since, String reason) {
+    public record Problem(Problem.Kind kind, Instant since, String reason) {
 
         /** The ways to be unwell. */
         public enum Kind {

@@ -81,9 +81,17 @@ class HandOverTest extends DatabaseTest {
             source.mend();
             assertThat(audit.await(3)).containsExactly(other, awaited, behind);
         } else {
-            database.execute(
-                    "UPDATE domainbus_instances SET expires_at = 0 WHERE expires_at < " + System.currentTimeMillis());
+            database.execute("UPDATE domainbus_instances SET expires_at = expires_at - 60000 WHERE expires_at < "
+                    + System.currentTimeMillis());
             assertThat(audit.await(2)).containsExactly(other, behind);
+            String advice = "replay it from " + awaited.metadata().occurredAt();
+            Await.until(
+                    "it says what it has passed over",
+                    () -> old.bus()
+                            .health()
+                            .parts()
+                            .flatMap(part -> part.problems().stream())
+                            .anyMatch(problem -> problem.reason().contains(advice)));
         }
     }
 

@@ -77,6 +77,12 @@ record Roster(
                 .filter(each -> !each.instance().equals(me) && awaited.contains(each.instance()));
     }
 
+    /** Returns whether any version of a subscription has declared the event, be it on an instance that has crashed since. */
+    boolean wasTaken(String key, String eventName) {
+        return declarations.getOrDefault(key, List.of()).stream()
+                .anyMatch(each -> each.takes().contains(eventName));
+    }
+
     boolean isKnownElsewhere(String eventName) {
         return allOthers().anyMatch(each -> each.knows().contains(eventName));
     }

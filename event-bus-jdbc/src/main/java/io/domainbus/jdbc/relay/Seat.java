@@ -12,6 +12,7 @@ import io.domainbus.spi.Recipient;
 import io.domainbus.spi.Track;
 import io.domainbus.support.Text;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -44,7 +45,7 @@ final class Seat implements Track.Reader {
     @Nullable
     String heir;
 
-    /** The last time that events were trimmed before it had read them. */
+    /** Set when events have been trimmed before it read them, or passed over for want of the version that takes them. */
     volatile Health.@Nullable Problem loss;
 
     /** Events that earlier holdings have passed. */
@@ -137,6 +138,13 @@ final class Seat implements Track.Reader {
                 return Track.Verdict.LEAVE;
             }
             known |= other.knows().contains(name);
+        }
+        if (known && loss == null && roster.wasTaken(declaration.key(), name)) {
+            loss = new Health.Problem(
+                    Health.Problem.Kind.MISSED_EVENTS,
+                    Instant.now(),
+                    "It passes over the events '%s', which only a version that has crashed takes. If that returns, replay it from %s"
+                            .formatted(name, envelope.encoded().metadata().occurredAt()));
         }
         return known ? Track.Verdict.SKIP : Track.Verdict.TAKE;
     }
