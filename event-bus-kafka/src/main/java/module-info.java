@@ -7,4 +7,8 @@ module io.domainbus.kafka {
     requires static org.jspecify;
 
     exports io.domainbus.kafka;
+
+    // A consumer makes its partition assignor by reflection.
+    opens io.domainbus.kafka.client to
+            kafka.clients;
 }

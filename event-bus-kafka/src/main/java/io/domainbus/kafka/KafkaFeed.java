@@ -1,12 +1,16 @@
 package io.domainbus.kafka;
 
 import io.domainbus.EventBus;
+import io.domainbus.kafka.client.Topic;
+import io.domainbus.kafka.client.Versions;
+import io.domainbus.kafka.feed.FeedSettings;
+import io.domainbus.kafka.feed.Figures;
+import io.domainbus.kafka.feed.Groups;
+import io.domainbus.kafka.feed.Pollers;
 import io.domainbus.spi.Feed;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
@@ -34,7 +38,15 @@ public final class KafkaFeed implements AutoCloseable {
 
     /** Returns the present figures, without asking the broker. */
     public Stats stats() {
-        return pollers.stats();
+        Figures now = pollers.figures();
+        return new Stats(
+                now.partitions(),
+                now.paused(),
+                now.pending(),
+                now.settled(),
+                now.undecodable(),
+                now.skipped(),
+                now.missed());
     }
 
     /**
@@ -83,37 +95,5 @@ public final class KafkaFeed implements AutoCloseable {
             long settled,
             long undecodable,
             long skipped,
-            long missed) {
-        static final Stats NONE = new Stats(Set.of(), Set.of(), 0, 0, 0, 0, 0);
-
-        /** Joins the figures of two subscriptions. */
-        Stats beside(Stats other) {
-            return new Stats(
-                    union(partitions, other.partitions),
-                    union(paused, other.paused),
-                    Math.max(pending, other.pending),
-                    Math.min(settled, other.settled),
-                    Math.max(undecodable, other.undecodable),
-                    Math.max(skipped, other.skipped),
-                    Math.max(missed, other.missed));
-        }
-
-        /** Keeps the counts from falling as subscriptions come and go. */
-        Stats after(Stats earlier) {
-            return new Stats(
-                    Collections.unmodifiableSet(partitions),
-                    Collections.unmodifiableSet(paused),
-                    pending,
-                    Math.max(settled, earlier.settled),
-                    Math.max(undecodable, earlier.undecodable),
-                    Math.max(skipped, earlier.skipped),
-                    Math.max(missed, earlier.missed));
-        }
-
-        private static Set<Integer> union(Set<Integer> one, Set<Integer> other) {
-            Set<Integer> both = new TreeSet<>(one);
-            both.addAll(other);
-            return both;
-        }
-    }
+            long missed) {}
 }

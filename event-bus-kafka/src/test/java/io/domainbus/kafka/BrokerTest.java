@@ -17,6 +17,7 @@ import io.domainbus.EventHandler;
 import io.domainbus.HeaderPropagator;
 import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
+import io.domainbus.kafka.format.RecordFormat;
 import io.domainbus.localkafka.LocalKafka;
 import io.domainbus.spi.Envelope;
 import io.domainbus.vertx.VertxEventBus;

@@ -12,6 +12,7 @@ import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
 import io.domainbus.jackson.JacksonEventCodec;
 import io.domainbus.jdbc.JdbcStores;
+import io.domainbus.kafka.feed.Bookmark;
 import io.domainbus.spi.Envelope;
 import io.domainbus.spi.Progress;
 import io.domainbus.vertx.VertxEventBus;

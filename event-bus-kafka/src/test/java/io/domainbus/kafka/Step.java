@@ -10,14 +10,14 @@ import java.util.stream.IntStream;
 
 /** The tests' event. */
 @EventName("test.step")
-record Step(EventMetadata metadata, String note) implements DomainEvent {
-    static final EventCodec CODEC = JacksonEventCodec.of(Step.class);
+public record Step(EventMetadata metadata, String note) implements DomainEvent {
+    public static final EventCodec CODEC = JacksonEventCodec.of(Step.class);
 
-    static Step of(String aggregateId, long version) {
+    public static Step of(String aggregateId, long version) {
         return of(aggregateId, version, 0);
     }
 
-    static Step of(String aggregateId, long version, int noteLength) {
+    public static Step of(String aggregateId, long version, int noteLength) {
         return new Step(EventMetadata.of(aggregateId, version), "x".repeat(noteLength));
     }
 
@@ -30,7 +30,7 @@ record Step(EventMetadata metadata, String note) implements DomainEvent {
     }
 
     /** Returns "a0:1" for version 1 of "a0". */
-    static String label(DomainEvent event) {
+    public static String label(DomainEvent event) {
         return event.aggregateId() + ":" + event.aggregateVersion();
     }
 }

@@ -1,0 +1,113 @@
+package io.domainbus.kafka.feed;
+
+import io.domainbus.spi.Progress;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.OffsetMetadataTooLarge;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
+
+/**
+ * Commits a member's progress. A commit that fails loses nothing: the next covers it, or the records come again.
+ *
+ * <p>A commit that succeeds also proves that the group still has this member, and will for a session's length. A consumer that
+ * is cut off learns only later that its partitions have moved, so events start only while that proof is fresh.
+ */
+final class Commits {
+    private final Consumer<?, ?> consumer;
+    private final FeedLog log;
+    private final long sessionNanos;
+    private Map<TopicPartition, OffsetAndMetadata> committed = Map.of();
+    private int metadataLimit = Bookmark.LIMIT;
+    private boolean underWay;
+    private boolean failing;
+    private boolean lapsed;
+    private volatile long confirmed = System.nanoTime();
+
+    Commits(Consumer<?, ?> consumer, Duration session, FeedLog log) {
+        this.consumer = consumer;
+        this.log = log;
+        sessionNanos = session.toNanos();
+    }
+
+    /** Returns whether the member certainly still has its partitions. For any thread. */
+    boolean isMember() {
+        return System.nanoTime() - confirmed < sessionNanos;
+    }
+
+    /** Hears that the group has just handed out the partitions. */
+    void assigned() {
+        confirmed = System.nanoTime();
+        committed = Map.of();
+    }
+
+    /** Does not wait. The answer comes on the polling thread, in a later poll. */
+    void start(Collection<Partition> partitions) {
+        Map<TopicPartition, OffsetAndMetadata> offsets = underWay ? Map.of() : offsets(partitions, metadataLimit);
+        long sent = System.nanoTime();
+        if (!lapsed && !isMember() && !partitions.isEmpty()) {
+            log.warn("starts no further event until its group confirms that it still has its partitions");
+        }
+        lapsed = !isMember();
+        if (offsets.isEmpty() || (offsets.equals(committed) && sent - confirmed < sessionNanos / 4)) {
+            return;
+        }
+        underWay = true;
+        consumer.commitAsync(offsets, (answered, error) -> {
+            underWay = false;
+            if (error == null) {
+                committed = offsets;
+                confirmed = sent - confirmed > 0 ? sent : confirmed;
+                failing = false;
+            } else if (error instanceof OffsetMetadataTooLarge) {
+                dropMetadata();
+            } else if (!failing && !(error instanceof RebalanceInProgressException)) {
+                log.warn("could not commit its offsets, and will keep trying", error);
+                failing = true;
+            }
+        });
+    }
+
+    /** Makes the last commit of partitions that are being given up. */
+    void finish(Collection<Partition> partitions, Duration limit) {
+        try {
+            try {
+                commitNow(partitions, limit);
+            } catch (OffsetMetadataTooLarge refused) {
+                dropMetadata();
+                commitNow(partitions, limit);
+            }
+        } catch (KafkaException error) {
+            log.warn("could not commit its last offsets, so some events will be delivered again", error);
+        }
+    }
+
+    private void commitNow(Collection<Partition> partitions, Duration limit) {
+        Map<TopicPartition, OffsetAndMetadata> offsets = offsets(partitions, metadataLimit);
+        if (!offsets.isEmpty() && (underWay || !committed.entrySet().containsAll(offsets.entrySet()))) {
+            consumer.commitSync(offsets, limit);
+        }
+    }
+
+    private void dropMetadata() {
+        metadataLimit = 0;
+        log.warn("commits plain offsets, since the broker's offset.metadata.max.bytes is below " + Bookmark.LIMIT
+                + ". What is finished beyond an offset will be repeated when its partition moves");
+    }
+
+    static Map<TopicPartition, OffsetAndMetadata> offsets(Collection<Partition> partitions, int metadataLimit) {
+        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+        for (Partition partition : partitions) {
+            Progress progress = partition.progress();
+            if (progress != null) {
+                offsets.put(partition.id, Bookmark.of(progress, metadataLimit));
+            }
+        }
+        return offsets;
+    }
+}

@@ -1,0 +1,235 @@
+package io.domainbus.kafka.feed;
+
+import static java.util.Objects.requireNonNull;
+
+import io.domainbus.kafka.client.Versions;
+import io.domainbus.spi.Progress;
+import io.domainbus.spi.Track;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.LogTruncationException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+
+/**
+ * One consumer's time with a subscription, and the partitions that come and go. A subscription on every instance has no group,
+ * and takes all partitions. All of it runs on the polling thread.
+ */
+final class Member implements ConsumerRebalanceListener, AutoCloseable {
+    private static final Duration SHORT_POLL = Duration.ofMillis(1);
+    private static final Duration TENDING = Duration.ofMillis(500);
+    private static final Duration BROKER_PATIENCE = Duration.ofSeconds(5);
+
+    private final Seat seat;
+    private final Map<TopicPartition, OffsetAndMetadata> starts;
+    private final Consumer<byte[], byte[]> consumer;
+    private final Commits commits;
+    private final Silence silence;
+    private final Map<TopicPartition, Partition> partitions = new HashMap<>();
+    private boolean subscribed;
+    private long nextTending = System.nanoTime();
+
+    /** {@code starts} is for the partitions that have no commit. Without a group, it keeps the progress for the next member. */
+    Member(Seat seat, Map<TopicPartition, OffsetAndMetadata> starts) {
+        this.seat = seat;
+        this.starts = starts;
+        consumer = seat.topic.newConsumer(
+                seat.isShared() ? seat.group : null,
+                Versions.Declaration.of(seat.recipient, seat.topic.format().types()));
+        commits = new Commits(consumer, seat.topic.settings().session(), seat.log);
+        silence = new Silence(consumer, seat);
+    }
+
+    /** Does a little work, or waits a little for some. */
+    void step() {
+        if (System.nanoTime() - nextTending >= 0) {
+            nextTending = System.nanoTime() + TENDING.toNanos();
+            tend();
+        }
+        if (!subscribed) {
+            LockSupport.parkNanos(Track.PATIENCE.toNanos());
+            return;
+        }
+        partitions.values().forEach(Partition::steer);
+        boolean hurry = partitions.values().stream().anyMatch(Partition::isInAHurry);
+        try {
+            ConsumerRecords<byte[], byte[]> records = consumer.poll(hurry ? SHORT_POLL : Track.PATIENCE);
+            partitions.values().forEach(partition -> partition.read(records));
+        } catch (OffsetOutOfRangeException gap) {
+            gap.offsetOutOfRangePartitions().forEach((id, offset) -> recover(id, offset, gap));
+        }
+    }
+
+    /** Starts nothing more, and returns whether all that had started has settled. */
+    boolean windDown() {
+        return windDown(partitions.values());
+    }
+
+    @Override
+    public void onPartitionsAssigned(Collection<TopicPartition> assigned) {
+        commits.assigned();
+        nextTending = System.nanoTime();
+        if (assigned.isEmpty()) {
+            return;
+        }
+        Map<TopicPartition, OffsetAndMetadata> committed =
+                seat.isShared() ? consumer.committed(Set.copyOf(assigned), BROKER_PATIENCE) : Map.of();
+        for (TopicPartition id : assigned) {
+            OffsetAndMetadata start = committed.get(id) != null ? committed.get(id) : starts.get(id);
+            open(id, start != null ? Bookmark.read(start) : Progress.upTo(firstOffset(id) - 1));
+        }
+        logPartitions();
+    }
+
+    @Override
+    public void onPartitionsRevoked(Collection<TopicPartition> revoked) {
+        giveUp(revoked, seat.settings.grace());
+    }
+
+    /** Another instance may have them already, so there is no grace and no commit. */
+    @Override
+    public void onPartitionsLost(Collection<TopicPartition> lost) {
+        release(find(lost));
+    }
+
+    /** One that is leaving has had its grace. */
+    @Override
+    public void close() {
+        seat.reading = false;
+        try {
+            giveUp(partitions.keySet(), seat.leaving ? Duration.ZERO : seat.settings.grace());
+        } finally {
+            consumer.close(CloseOptions.timeout(BROKER_PATIENCE));
+        }
+    }
+
+    private void tend() {
+        if (!seat.isShared()) {
+            takeAllPartitions();
+        } else if (subscribed) {
+            commits.start(partitions.values());
+        } else {
+            consumer.subscribe(List.of(seat.topic.name()), this);
+            subscribed = true;
+        }
+        for (Partition partition : partitions.values()) {
+            if (holds() && !seat.leaving) {
+                partition.track.resume();
+            }
+            partition.reportStall();
+            partition.measureLag();
+        }
+        silence.check();
+        seat.reading = subscribed && holds();
+        seat.failure = seat.reading ? null : seat.failure;
+    }
+
+    private void takeAllPartitions() {
+        List<TopicPartition> all;
+        try {
+            all = consumer.partitionsFor(seat.topic.name(), subscribed ? Duration.ZERO : BROKER_PATIENCE).stream()
+                    .map(each -> new TopicPartition(each.topic(), each.partition()))
+                    .toList();
+        } catch (TimeoutException brokerAway) {
+            return;
+        }
+        if (all.size() > partitions.size()) {
+            consumer.assign(all);
+            subscribed = true;
+            onPartitionsAssigned(
+                    all.stream().filter(id -> !partitions.containsKey(id)).toList());
+        }
+    }
+
+    /** Goes on from an offset that the partition does not have: retention has removed it, or the log has gone back. */
+    private void recover(TopicPartition id, long offset, OffsetOutOfRangeException gap) {
+        Partition partition = requireNonNull(partitions.get(id));
+        long first = firstOffset(id);
+        if (offset < first) {
+            partition.skipTo(first);
+            return;
+        }
+        OffsetAndMetadata divergence = gap instanceof LogTruncationException truncation
+                ? truncation.divergentOffsets().get(id)
+                : null;
+        long start = divergence == null
+                ? first
+                : Math.min(divergence.offset(), partition.track.progress().settled() + 1);
+        seat.log.error("finds that partition %d has gone back, and no longer has offset %d. It reads again from %d"
+                .formatted(id.partition(), offset, start));
+        release(List.of(partition));
+        open(id, Progress.upTo(start - 1));
+    }
+
+    private boolean holds() {
+        return !seat.isShared() || commits.isMember();
+    }
+
+    private long firstOffset(TopicPartition id) {
+        return requireNonNull(
+                consumer.beginningOffsets(List.of(id), BROKER_PATIENCE).get(id));
+    }
+
+    private void open(TopicPartition id, Progress from) {
+        Partition partition = new Partition(id, from, seat, consumer, this::holds);
+        partitions.put(id, partition);
+        seat.tally.opened(partition);
+    }
+
+    private void giveUp(Collection<TopicPartition> ids, Duration grace) {
+        List<Partition> leaving = find(ids);
+        try {
+            long start = System.nanoTime();
+            while (!windDown(leaving) && System.nanoTime() - start < grace.toNanos()) {
+                LockSupport.parkNanos(Track.PATIENCE.toNanos() / 10);
+            }
+        } finally {
+            release(leaving);
+        }
+        if (seat.isShared()) {
+            commits.finish(leaving, BROKER_PATIENCE);
+        } else {
+            starts.putAll(Commits.offsets(leaving, Integer.MAX_VALUE));
+        }
+    }
+
+    private static boolean windDown(Collection<Partition> leaving) {
+        leaving.forEach(partition -> partition.track.pause());
+        return leaving.stream().allMatch(Partition::isQuiet);
+    }
+
+    private void release(List<Partition> leaving) {
+        for (Partition partition : leaving) {
+            partitions.remove(partition.id);
+            partition.track.close();
+            seat.tally.closed(partition);
+        }
+        if (!leaving.isEmpty()) {
+            logPartitions();
+        }
+    }
+
+    private List<Partition> find(Collection<TopicPartition> ids) {
+        return ids.stream().map(partitions::get).filter(Objects::nonNull).toList();
+    }
+
+    private void logPartitions() {
+        seat.log.info("has partitions "
+                + partitions.keySet().stream()
+                        .map(TopicPartition::partition)
+                        .sorted()
+                        .toList());
+    }
+}

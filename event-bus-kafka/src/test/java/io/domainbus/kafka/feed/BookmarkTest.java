@@ -1,0 +1,58 @@
+package io.domainbus.kafka.feed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.domainbus.spi.Progress;
+import io.domainbus.spi.Progress.Mark;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BookmarkTest {
+    @Test
+    void theOffsetIsThatOfTheFirstRecordThatIsStillNeeded() {
+        Progress progress = new Progress(151, List.of(new Mark(120, false), new Mark(148, true)));
+
+        assertThat(Bookmark.of(progress, Bookmark.LIMIT)).isEqualTo(new OffsetAndMetadata(120, "domainbus@120:0.s+3"));
+        assertThat(Bookmark.of(Progress.upTo(-1), Bookmark.LIMIT)).isEqualTo(new OffsetAndMetadata(0));
+        assertThat(Bookmark.of(progress, 0)).isEqualTo(new OffsetAndMetadata(120));
+    }
+
+    @Test
+    void aFullWindowOfMarksComesBack() {
+        Progress progress = marks(1024, 1000);
+
+        assertThat(Bookmark.read(Bookmark.of(progress, Bookmark.LIMIT))).isEqualTo(progress);
+    }
+
+    @Test
+    void whatDoesNotFitCountsAsUnread() {
+        Progress progress = marks(5000, 1000);
+
+        OffsetAndMetadata commit = Bookmark.of(progress, Bookmark.LIMIT);
+
+        Progress back = Bookmark.read(commit);
+        int kept = back.marks().size();
+        assertThat(commit.metadata().length()).isBetween(4000, Bookmark.LIMIT);
+        assertThat(back.marks()).isEqualTo(progress.marks().subList(0, kept));
+        assertThat(back.read()).isEqualTo(progress.marks().get(kept).position() - 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "a tool's note", "domainbus@120:0.s+3", "domainbus@7:0.s+", "domainbus@7:0.-4"})
+    void metadataThatIsForeignOrDamagedOrOfAnotherOffsetIsIgnored(String metadata) {
+        assertThat(Bookmark.read(new OffsetAndMetadata(7, metadata))).isEqualTo(Progress.upTo(6));
+    }
+
+    private static Progress marks(int count, long apart) {
+        long first = 5_000_000_000L;
+        return new Progress(
+                first + count * apart,
+                LongStream.range(0, count)
+                        .mapToObj(i -> new Mark(first + i * apart, i % 3 == 0))
+                        .toList());
+    }
+}
