@@ -55,6 +55,14 @@ public record DeadLetter(
         this(subscription, event, error, attemptedAt, retryCount, 0);
     }
 
+    /**
+     * Returns what its error has in common with others of the same cause: the type and the first line of the message,
+     * without numbers, ids and quoted text. It is empty if the event was only parked.
+     */
+    public String errorKind() {
+        return error.map(ErrorKinds::of).orElse("");
+    }
+
     /** Returns this letter at a place in the queue. */
     public DeadLetter at(long position) {
         return new DeadLetter(subscription, event, error, attemptedAt, retryCount, position, retryable, headers);

@@ -1,5 +1,7 @@
 package io.domainbus;
 
+import io.domainbus.support.Checks;
+import java.util.stream.Stream;
 import java.util.List;
 import java.util.Map;
 
@@ -16,6 +18,23 @@ public interface DeadLetters {
     /** Returns the next page: the letters after a {@link DeadLetter#position()}, whether or not that letter remains. */
     List<DeadLetter> list(String subscription, long afterPosition, int limit);
 
+    /** As {@link #list(String, long, int)}, of the letters that a filter picks. */
+    default List<DeadLetter> list(String subscription, LetterFilter filter, long afterPosition, int limit) {
+        return scan(subscription, filter, afterPosition)
+                .limit(Checks.atLeast(0, limit, "limit"))
+                .toList();
+    }
+
+    /** Counts those of a subscription's letters that a filter picks. */
+    default long count(String subscription, LetterFilter filter) {
+        return scan(subscription, filter, 0).count();
+    }
+
+    /** Counts a subscription's letters of the commonest {@link DeadLetter#errorKind()}s, and gives the commonest first. */
+    default Map<String, Long> countsByErrorKind(String subscription, int limit) {
+        return ErrorKinds.commonest(scan(subscription, LetterFilter.ALL, 0).map(DeadLetter::errorKind), limit);
+    }
+
     /** Counts the letters of each subscription that has any, also of those that no longer exist. */
     Map<String, Long> countsBySubscription();
 
@@ -24,5 +43,15 @@ public interface DeadLetters {
         return countsBySubscription().values().stream()
                 .mapToLong(Long::longValue)
                 .sum();
+    }
+
+    private Stream<DeadLetter> scan(String subscription, LetterFilter filter, long afterPosition) {
+        int size = 200;
+        return Stream.iterate(
+                        list(subscription, afterPosition, size),
+                        page -> !page.isEmpty(),
+                        page -> list(subscription, page.get(page.size() - 1).position(), size))
+                .flatMap(List::stream)
+                .filter(letter -> filter.picks(letter.event(), letter.errorKind()));
     }
 }

@@ -91,7 +91,7 @@ final class InMemoryDeadLetterQueue implements DeadLetterQueue {
 
     @Override
     public synchronized List<DeadLetter> lettersOf(String subscription, String aggregateId, int limit) {
-        return first(limit, of(subscription).of(aggregateId));
+        return list(subscription, LetterFilter.aggregate(aggregateId), 0, limit);
     }
 
     @Override
@@ -103,8 +103,35 @@ final class InMemoryDeadLetterQueue implements DeadLetterQueue {
     }
 
     @Override
-    public synchronized List<DeadLetter> list(String subscription, long afterPosition, int limit) {
-        return first(limit, of(subscription).byPosition.tailMap(afterPosition, false));
+    public List<DeadLetter> list(String subscription, long afterPosition, int limit) {
+        return list(subscription, LetterFilter.ALL, afterPosition, limit);
+    }
+
+    @Override
+    public synchronized List<DeadLetter> list(String subscription, LetterFilter filter, long afterPosition, int limit) {
+        Checks.atLeast(0, limit, "limit");
+        Map<Long, Stored> later = of(subscription).candidates(filter).tailMap(afterPosition, false);
+        List<DeadLetter> page = new ArrayList<>();
+        // Not a stream: it would count the whole of a tail map first.
+        for (Iterator<Stored> each = later.values().iterator(); each.hasNext() && page.size() < limit; ) {
+            Stored stored = each.next();
+            if (filter.picks(stored.event, stored.errorKind)) {
+                page.add(stored.letter());
+            }
+        }
+        return Collections.unmodifiableList(page);
+    }
+
+    @Override
+    public synchronized long count(String subscription, LetterFilter filter) {
+        return of(subscription).candidates(filter).values().stream()
+                .filter(stored -> filter.picks(stored.event, stored.errorKind))
+                .count();
+    }
+
+    @Override
+    public synchronized Map<String, Long> countsByErrorKind(String subscription, int limit) {
+        return ErrorKinds.commonest(of(subscription).byPosition.values().stream().map(Stored::errorKind), limit);
     }
 
     @Override
@@ -118,21 +145,12 @@ final class InMemoryDeadLetterQueue implements DeadLetterQueue {
         return bySubscription.getOrDefault(subscription, none);
     }
 
-    private static List<DeadLetter> first(int limit, Map<Long, Stored> letters) {
-        Checks.atLeast(0, limit, "limit");
-        List<DeadLetter> page = new ArrayList<>();
-        // Not a stream: it would count the whole of a tail map first.
-        for (Iterator<Stored> each = letters.values().iterator(); each.hasNext() && page.size() < limit; ) {
-            page.add(each.next().letter());
-        }
-        return Collections.unmodifiableList(page);
-    }
-
     /** A letter with its error packed. */
     private record Stored(
             String subscription,
             DomainEvent event,
             @Nullable PackedError error,
+            String errorKind,
             Instant attemptedAt,
             int retryCount,
             long position,
@@ -144,6 +162,7 @@ final class InMemoryDeadLetterQueue implements DeadLetterQueue {
                     letter.subscription(),
                     letter.event(),
                     letter.error().map(Stored::pack).orElse(null),
+ letter.errorKind().intern(),
                     letter.attemptedAt(),
                     letter.retryCount(),
                     position,
@@ -166,7 +185,11 @@ final class InMemoryDeadLetterQueue implements DeadLetterQueue {
         final Map<UUID, Stored> byId = new HashMap<>();
         final Map<String, NavigableMap<Long, Stored>> byAggregate = new HashMap<>();
 
-        Map<Long, Stored> of(String aggregateId) {
+        NavigableMap<Long, Stored> candidates(LetterFilter filter) {
+            return filter.field() == LetterFilter.Field.AGGREGATE_ID ? of(filter.value()) : byPosition;
+        }
+
+        NavigableMap<Long, Stored> of(String aggregateId) {
             return byAggregate.getOrDefault(aggregateId, Collections.emptyNavigableMap());
         }
 

@@ -1,5 +1,8 @@
 package io.domainbus.jdbc.deadletter;
 
+import io.domainbus.LetterFilter;
+import java.time.Instant;
+import java.util.LinkedHashMap;
 import io.domainbus.DeadLetter;
 import io.domainbus.EventCodec;
 import io.domainbus.Registration;
@@ -55,7 +58,16 @@ public final class JdbcDeadLetterQueue implements DurableDeadLetterQueue {
 
     @Override
     public boolean remove(String subscription, UUID eventId) {
-        String delete = "DELETE FROM {prefix}dead_letters WHERE subscription_key = ? AND event_id = ?";
+        return remove(subscription, eventId, "");
+    }
+
+    @Override
+    public boolean removeUnclaimed(String subscription, UUID eventId) {
+        return remove(subscription, eventId, " AND claimed_until <= {now}");
+    }
+
+    private boolean remove(String subscription, UUID eventId, String condition) {
+        String delete = "DELETE FROM {prefix}dead_letters WHERE subscription_key = ? AND event_id = ?" + condition;
         return database.write(sql -> sql.update(delete, StoredText.key(subscription), eventId)) > 0;
     }
 
@@ -67,12 +79,61 @@ public final class JdbcDeadLetterQueue implements DurableDeadLetterQueue {
 
     @Override
     public List<DeadLetter> lettersOf(String subscription, String aggregateId, int limit) {
-        return page("aggregate_key = ?", "id", subscription, StoredText.key(aggregateId), limit);
+        return list(subscription, LetterFilter.aggregate(aggregateId), 0, limit);
     }
 
     @Override
     public List<DeadLetter> list(String subscription, long afterPosition, int limit) {
-        return page("id > ?", "subscription_key, id", subscription, afterPosition, limit);
+        return list(subscription, LetterFilter.ALL, afterPosition, limit);
+    }
+
+    @Override
+    public List<DeadLetter> list(String subscription, LetterFilter filter, long afterPosition, int limit) {
+        return new LetterSearch(database, subscription, filter).page(rows, afterPosition, limit);
+    }
+
+    @Override
+    public long count(String subscription, LetterFilter filter) {
+        return new LetterSearch(database, subscription, filter).count();
+    }
+
+    @Override
+    public Map<String, Long> countsByErrorKind(String subscription, int limit) {
+        Checks.atLeast(0, limit, "limit");
+        String query = """
+                SELECT error_kind, count(*) AS size FROM {prefix}dead_letters WHERE subscription_key = ? AND error_kind IS NOT NULL
+                GROUP BY error_kind ORDER BY size DESC, error_kind LIMIT ?""";
+        Map<String, Long> counts = new LinkedHashMap<>();
+        database.read(sql -> sql.list(
+                        query,
+                        row -> Map.entry(Sql.text(row, "error_kind"), row.getLong("size")),
+                        StoredText.key(subscription),
+                        limit))
+                .forEach(count -> counts.put(count.getKey(), count.getValue()));
+        return Collections.unmodifiableMap(counts);
+    }
+
+    @Override
+    public void askForRedrive(String subscription, LetterFilter filter) {
+        new LetterSearch(database, subscription, filter).askForRedrive();
+    }
+
+    @Override
+    public boolean awaitsRedrive(String subscription, LetterFilter filter) {
+        return new LetterSearch(database, subscription, filter).awaitsRedrive();
+    }
+
+    @Override
+    public Optional<Instant> nextRedrive(String subscription, String aggregateId) {
+        // The sums keep a planner from the index of all due times.
+        String query = """
+                SELECT due_at FROM {prefix}dead_letters WHERE subscription_key = ? AND aggregate_key = ? AND due_at + 0 IS NOT NULL
+                ORDER BY due_at + 0 LIMIT 1""";
+        return database.read(sql -> sql.one(
+                query,
+                row -> Instant.ofEpochMilli(row.getLong(1)),
+                StoredText.key(subscription),
+                StoredText.key(aggregateId)));
     }
 
     @Override
@@ -92,14 +153,5 @@ public final class JdbcDeadLetterQueue implements DurableDeadLetterQueue {
                         row -> Map.entry(Sql.text(row, "name"), row.getLong("size"))))
                 .forEach(count -> counts.put(count.getKey(), count.getValue()));
         return Collections.unmodifiableMap(counts);
-    }
-
-    private List<DeadLetter> page(String condition, String order, String subscription, Object filter, int limit) {
-        Checks.atLeast(0, limit, "limit");
-        return rows.list(
-                LetterRows.SELECT + condition + " ORDER BY " + order + " LIMIT ?",
-                StoredText.key(subscription),
-                filter,
-                limit);
     }
 }

@@ -29,8 +29,8 @@ final class LetterRows {
             INSERT INTO {prefix}dead_letters (
                 subscription, subscription_key, aggregate_key, stream, stream_position, {eventColumns},
                 attempted_at, attempted_nanos, retry_count, error_handler, error_event, error_type, error_message,
-                error_stack_trace, retryable, due_at)
-            SELECT ?, ?, ?, ?, ?, %s, ?, ?, ?, ?, ?, ?, ?, ?, ?, {now} + ? FROM {prefix}head
+                error_stack_trace, error_kind, retryable, due_at)
+            SELECT ?, ?, ?, ?, ?, %s, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {now} + ? FROM {prefix}head
             """.formatted(StoredEvent.PARAMETERS);
 
     /** The letter ahead cannot go before this one is there, so a redrive elsewhere never ends without seeing it. */
@@ -40,8 +40,8 @@ final class LetterRows {
 
     private static final String SET_FAILURE = """
             UPDATE {prefix}dead_letters SET attempted_at = ?, attempted_nanos = ?, retry_count = ?, error_handler = ?,
-                error_event = ?, error_type = ?, error_message = ?, error_stack_trace = ?, retryable = ?, due_at = {now} + ?,
-                headers = ?
+                error_event = ?, error_type = ?, error_message = ?, error_stack_trace = ?, error_kind = ?, retryable = ?,
+                due_at = {now} + ?, headers = ?
             WHERE subscription_key = ? AND event_id = ?""";
 
     private final Database database;
@@ -155,6 +155,7 @@ final class LetterRows {
                                 error.message(),
                                 error.stackTrace()),
                         () -> values.addAll(Collections.nCopies(5, null)));
+        values.add(letter.errorKind());
         values.add(letter.retryable() ? 1 : 0);
         values.add(dueIn == null ? OptionalLong.empty() : OptionalLong.of(dueIn.toMillis()));
         return values;

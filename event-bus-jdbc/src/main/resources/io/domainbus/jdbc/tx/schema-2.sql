@@ -75,6 +75,7 @@ CREATE TABLE {ifNew} {prefix}subscriptions (
 
 CREATE INDEX {ifNew} {name}dead_letters_due ON {prefix}dead_letters (subscription_key, due_at);
 CREATE INDEX {ifNew} {name}dead_letters_order ON {prefix}dead_letters (subscription_key, aggregate_key, stream, stream_position, id);
+CREATE INDEX {ifNew} {name}dead_letters_kind ON {prefix}dead_letters (subscription_key, error_kind, id);
 
 {beforeViews}
 CREATE VIEW {ifNew} {prefix}log_view AS

@@ -32,6 +32,7 @@ INSERT INTO {prefix}lease SELECT 'relay', '', 0 WHERE NOT EXISTS (SELECT 1 FROM 
 
 -- A letter is redriven once due_at has come, and waits for a person while that is null.
 -- retryable is 0 if the retry policy allowed its error no retry, and null in letters that version 1 wrote.
+-- error_kind groups like errors. It is empty in a letter that is only parked.
 CREATE TABLE {ifNew} {prefix}dead_letters (
     id                {id},
     subscription      {text} NOT NULL,
@@ -61,7 +62,8 @@ CREATE TABLE {ifNew} {prefix}dead_letters (
     claimed_by        {text},
     claimed_until     BIGINT NOT NULL DEFAULT 0,
     stream            {keyText} NOT NULL DEFAULT '',
-    stream_position   BIGINT NOT NULL DEFAULT 0
+    stream_position   BIGINT NOT NULL DEFAULT 0,
+    error_kind        {keyText}
 ) {engine};
 CREATE UNIQUE INDEX {ifNew} {name}dead_letters_event ON {prefix}dead_letters (subscription_key, event_id);
 CREATE INDEX {ifNew} {name}dead_letters_age ON {prefix}dead_letters (subscription_key, id);

@@ -11,6 +11,8 @@ ALTER TABLE {prefix}dead_letters ADD COLUMN claimed_by TEXT;
 ALTER TABLE {prefix}dead_letters ADD COLUMN claimed_until BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE {prefix}dead_letters ADD COLUMN stream TEXT NOT NULL DEFAULT '';
 ALTER TABLE {prefix}dead_letters ADD COLUMN stream_position BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE {prefix}dead_letters ADD COLUMN error_kind TEXT;
+UPDATE {prefix}dead_letters SET error_kind = coalesce(substr(error_type, 1, 200), '');
 UPDATE {prefix}dead_letters SET due_at = {now} WHERE error_type IS NOT NULL AND retry_count > 0;
 
 DROP TABLE {prefix}letter_locks;
