@@ -2,7 +2,7 @@ package io.domainbus.console;
 
 import io.domainbus.EventBus;
 import io.domainbus.console.http.Call;
-import io.domainbus.console.http.Json;
+import io.domainbus.console.api.Api;
 import io.domainbus.console.http.Refusal;
 import io.domainbus.console.http.Reply;
 import io.domainbus.console.http.Router;
@@ -18,14 +18,12 @@ public final class ConsoleHandler implements AutoCloseable {
 
     private final Router router = new Router();
     private final Guard guard;
+    private final Api api;
 
     ConsoleHandler(EventBus bus, Guard guard, boolean showsPayloads) {
         this.guard = guard;
         Page.addTo(router);
-        router.add(
-                "GET api/subscriptions",
-                call -> Reply.ok(Json.of("showsPayloads", showsPayloads)
-                        .and("subscriptions", bus.subscriptions().stream().map(each -> Json.of("name", each.name())))));
+        api = new Api(router, bus, showsPayloads, guard.readOnly());
     }
 
     /** Answers a request for the mount path or anything below it. It may block, and reports a failure as a response. */
@@ -33,9 +31,11 @@ public final class ConsoleHandler implements AutoCloseable {
         return new ConsoleResponse(reply(request));
     }
 
-    /** Stops watching the bus, which stays open. */
+    /** Stops watching the bus and ends the redrives that it runs. The bus stays open. */
     @Override
-    public void close() {}
+    public void close() {
+ api.close();
+}
 
     private Reply reply(ConsoleRequest request) {
         try {
@@ -44,7 +44,7 @@ public final class ConsoleHandler implements AutoCloseable {
             return Reply.error(refusal.status, Failures.message(refusal)).with(refusal.headers);
         } catch (RuntimeException failure) {
             log.warn("The console could not answer {} {}", Text.line(request.method), Text.line(request.uri), failure);
-            return Reply.error(500, Failures.summary(failure));
+            return Reply.error(500, Failures.summary(Failures.unwrap(failure)));
         }
     }
 

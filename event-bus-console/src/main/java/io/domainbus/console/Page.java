@@ -1,5 +1,6 @@
 package io.domainbus.console;
 
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -11,10 +12,18 @@ import java.io.UncheckedIOException;
 
 /** Serves the files of the page. They refer to each other and to the API by relative addresses only. */
 final class Page {
+    private static final List<String> SCRIPTS =
+            List.of("main", "api", "dom", "words", "plot", "actions", "parts", "overview", "subscription", "letter", "search");
+
     private Page() {}
 
     static void addTo(Router router) {
         add(router, "", "index.html", "text/html");
+        add(router, "style.css", "style.css", "text/css");
+        add(router, "icon.svg", "icon.svg", "image/svg+xml");
+        for (String script : SCRIPTS) {
+            add(router, script + ".js", script + ".js", "text/javascript");
+        }
     }
 
     private static void add(Router router, String path, String file, String type) {

@@ -1,5 +1,7 @@
 package io.domainbus.console.http;
 
+import java.util.List;
+import java.util.stream.Stream;
 import io.domainbus.support.Text;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +22,18 @@ public record Call(Caller caller, Map<String, String> parameters) {
     public record Caller(Optional<String> name, Map<String, String> postHeaders) {}
 
     public String required(String name) {
-        return optional(name).orElseThrow(() -> new Refusal(400, "The parameter '" + name + "' is missing"));
+        return optional(name).orElseThrow(() -> missing(name));
+    }
+
+    public static Refusal missing(String name) {
+        return new Refusal(400, "The parameter '" + name + "' is missing");
+    }
+
+    public void checkAtMostOne(String... names) {
+        List<String> given = Stream.of(names).filter(parameters::containsKey).toList();
+        if (given.size() > 1) {
+            throw new Refusal(400, "Give only one of the parameters " + given);
+        }
     }
 
     public Optional<String> optional(String name) {
@@ -36,10 +49,10 @@ public record Call(Caller caller, Map<String, String> parameters) {
         }
     }
 
-    public long number(String name, long byDefault, long most) {
-        String expected = "a number from 0 to " + most;
+    public long number(String name, long byDefault, long least, long most) {
+        String expected = "a number from " + least + " to " + most;
         long number = parsed(name, expected, Long::parseLong).orElse(byDefault);
-        if (number < 0 || number > most) {
+        if (number < least || number > most) {
             throw unexpected(name, expected);
         }
         return number;
