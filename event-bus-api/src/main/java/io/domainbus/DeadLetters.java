@@ -1,9 +1,9 @@
 package io.domainbus;
 
 import io.domainbus.support.Checks;
-import java.util.stream.Stream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The read side of the dead-letter queue. Safe to use from any thread. On a durable queue these calls block, and throw

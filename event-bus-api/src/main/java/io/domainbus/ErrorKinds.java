@@ -30,7 +30,8 @@ final class ErrorKinds {
     private ErrorKinds() {}
 
     static String of(HandlerError error) {
-        String line = Text.clip(error.message(), 2 * LONGEST).lines().findFirst().orElse("");
+        String line =
+                Text.clip(error.message(), 2 * LONGEST).lines().findFirst().orElse("");
         String general = PARTICULAR.matcher(line).replaceAll("…").strip();
         String kind = general.isEmpty() ? error.type() : error.type() + ": " + general;
         return Text.clip(UNPRINTABLE.matcher(kind).replaceAll(" "), LONGEST);

@@ -131,7 +131,8 @@ final class InMemoryDeadLetterQueue implements DeadLetterQueue {
 
     @Override
     public synchronized Map<String, Long> countsByErrorKind(String subscription, int limit) {
-        return ErrorKinds.commonest(of(subscription).byPosition.values().stream().map(Stored::errorKind), limit);
+        return ErrorKinds.commonest(
+                of(subscription).byPosition.values().stream().map(Stored::errorKind), limit);
     }
 
     @Override
@@ -162,7 +163,7 @@ final class InMemoryDeadLetterQueue implements DeadLetterQueue {
                     letter.subscription(),
                     letter.event(),
                     letter.error().map(Stored::pack).orElse(null),
- letter.errorKind().intern(),
+                    letter.errorKind().intern(),
                     letter.attemptedAt(),
                     letter.retryCount(),
                     position,

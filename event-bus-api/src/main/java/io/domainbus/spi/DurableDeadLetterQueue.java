@@ -1,11 +1,11 @@
 package io.domainbus.spi;
 
+import io.domainbus.DeadLetterQueue;
 import io.domainbus.LetterFilter;
+import io.domainbus.SubscriptionOptions;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
-import io.domainbus.DeadLetterQueue;
-import io.domainbus.SubscriptionOptions;
 
 /** A dead-letter queue that outlives the process, and that instances of a service share. */
 public interface DurableDeadLetterQueue extends DeadLetterQueue {

@@ -12,10 +12,12 @@ import io.domainbus.DeadLetterQueue.Backlog;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventMetadata;
 import io.domainbus.HandlerError;
+import io.domainbus.LetterFilter;
 import io.domainbus.contract.OrderEvent.Placed;
 import io.domainbus.spi.HandlerErrors;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -272,6 +274,82 @@ public abstract class DeadLetterQueueContract {
         assertThat(queue().lettersOf("mail", "a", 10))
                 .map(letter -> letter.at(0))
                 .containsExactly(first, second);
+    }
+
+    @Test
+    void countsLettersByKindOfErrorWithTheCommonestFirst() {
+        queue().add(failed(a1, "No address for order 17 \u00e9\uD83E\uDED6"));
+        queue().add(failed(b1, "No address for order 4711 \u00e9\uD83E\uDED6"));
+        queue().park(parked("mail", a2));
+        add("audit", a1, a2, a3);
+
+        assertThat(queue().countsByErrorKind("mail", 10))
+                .containsExactly(
+                        Map.entry("java.io.IOException: No address for order … \u00e9\uD83E\uDED6", 2L),
+                        Map.entry("", 1L));
+        assertThat(queue().countsByErrorKind("mail", 1)).hasSize(1).containsValue(2L);
+    }
+
+    @Test
+    void aLetterThatFailsAnewChangesItsKind() {
+        queue().add(failed(a1, "timed out"));
+        queue().add(failed(a1, "refused"));
+
+        assertThat(queue().countsByErrorKind("mail", 10)).isEqualTo(Map.of("java.io.IOException: refused", 1L));
+    }
+
+    @Test
+    void pagesThroughAndCountsWhatAFilterPicks() {
+        DomainEvent caused = new Placed(EventMetadata.of("c", 1).causedBy(b1), "");
+        add("audit", a1, b1, caused);
+        add("mail", a1, a2);
+        queue().add(failed(b1, "refused"));
+        add("mail", a3, caused);
+
+        Map.of(
+                        LetterFilter.ALL,
+                        List.of(a1, a2, b1, a3, caused),
+                        LetterFilter.aggregate("a"),
+                        List.of(a1, a2, a3),
+                        LetterFilter.aggregate("%"),
+                        List.<DomainEvent>of(),
+                        LetterFilter.event(a2.eventId()),
+                        List.of(a2),
+                        LetterFilter.correlation(b1.metadata().correlationId()),
+                        List.of(b1, caused),
+                        LetterFilter.errorKind(dead("mail", a1).errorKind()),
+                        List.of(a1, a2, a3, caused))
+                .forEach((filter, expected) -> {
+                    List<DeadLetter> pages = new ArrayList<>(queue().list("mail", filter, 0, 1));
+                    assertThat(pages).hasSize(Math.min(1, expected.size()));
+                    pages.addAll(queue().list(
+                                    "mail",
+                                    filter,
+                                    pages.isEmpty() ? 0 : pages.get(0).position(),
+                                    10));
+
+                    assertThat(eventsOf(pages)).as("%s", filter).isEqualTo(expected);
+                    assertThat(queue().count("mail", filter)).as("%s", filter).isEqualTo(expected.size());
+                });
+    }
+
+    @Test
+    void findsLettersByTheKindThatItCountsWhateverTheMessage() {
+        for (String message : List.of("\u241b".repeat(999), "\0\uD800".repeat(999), "\u20ac".repeat(999), "x", "X")) {
+            queue().add(failed(placed("a", 1), message + "."));
+        }
+
+        Map<String, Long> counts = queue().countsByErrorKind("mail", 10);
+
+        assertThat(counts.values().stream().mapToLong(each -> each).sum()).isEqualTo(5);
+        assertThat(counts).containsKeys("java.io.IOException: x.", "java.io.IOException: X.");
+        counts.forEach((kind, count) ->
+                assertThat(queue().count("mail", LetterFilter.errorKind(kind))).isEqualTo(count));
+    }
+
+    private static DeadLetter failed(DomainEvent event, String message) {
+        return new DeadLetter(
+                "mail", event, Optional.of(HandlerErrors.of("mail", event, new IOException(message))), NOON, 3);
     }
 
     /** Returns the letter of an event that failed four times. */

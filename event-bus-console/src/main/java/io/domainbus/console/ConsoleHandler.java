@@ -1,8 +1,8 @@
 package io.domainbus.console;
 
 import io.domainbus.EventBus;
-import io.domainbus.console.http.Call;
 import io.domainbus.console.api.Api;
+import io.domainbus.console.http.Call;
 import io.domainbus.console.http.Refusal;
 import io.domainbus.console.http.Reply;
 import io.domainbus.console.http.Router;
@@ -34,8 +34,8 @@ public final class ConsoleHandler implements AutoCloseable {
     /** Stops watching the bus and ends the redrives that it runs. The bus stays open. */
     @Override
     public void close() {
- api.close();
-}
+        api.close();
+    }
 
     private Reply reply(ConsoleRequest request) {
         try {

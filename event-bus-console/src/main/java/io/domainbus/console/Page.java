@@ -1,6 +1,5 @@
 package io.domainbus.console;
 
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -9,11 +8,12 @@ import io.domainbus.console.http.Router;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 
 /** Serves the files of the page. They refer to each other and to the API by relative addresses only. */
 final class Page {
-    private static final List<String> SCRIPTS =
-            List.of("main", "api", "dom", "words", "plot", "actions", "parts", "overview", "subscription", "letter", "search");
+    private static final List<String> SCRIPTS = List.of(
+            "main", "api", "dom", "words", "plot", "actions", "parts", "overview", "subscription", "letter", "search");
 
     private Page() {}
 

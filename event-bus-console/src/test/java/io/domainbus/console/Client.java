@@ -7,10 +7,12 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 
 /** Calls a console as a script does. */
 record Client(URI console) {
@@ -43,6 +45,17 @@ record Client(URI console) {
 
     Answer post(String path) {
         return send("POST", path);
+    }
+
+    /** Starts a redrive, and returns how it has ended. */
+    JsonNode redrive(String path) {
+        String progress = "api/redrives/" + post(path).expect(202).get("id").asText();
+        Shop.eventually(() -> assertThat(get(progress).get("state").asText()).isNotEqualTo("RUNNING"));
+        return get(progress);
+    }
+
+    static String encode(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
     }
 
     /** The headers are names and values in turn. */

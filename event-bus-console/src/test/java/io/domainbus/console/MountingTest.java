@@ -72,7 +72,7 @@ class MountingTest {
     @Test
     void aBrowserFindsThePageWithoutTheLastSlash() throws IOException {
         try (Browser browser = Browser.open(mount)) {
-            assertThat(browser.text("h1")).contains("Domainbus");
+            assertThat(browser.text("td.name")).isEqualTo("mail");
             assertThat(browser.driver().getCurrentUrl()).isEqualTo(mount + "/");
         }
     }

@@ -1,6 +1,7 @@
 package io.domainbus.core;
 
 import io.domainbus.DeadLetterQueue;
+import io.domainbus.DeadLetters;
 import io.domainbus.Health;
 import io.domainbus.Registration;
 import io.domainbus.ShutdownReport;
@@ -21,8 +22,10 @@ import io.domainbus.core.publish.Target;
 import io.domainbus.core.source.Intake;
 import io.domainbus.core.support.Replies;
 import io.domainbus.core.support.Stages;
+import io.domainbus.spi.LetterOwner;
 import io.domainbus.support.Checks;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -35,11 +38,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One subscription: it joins a dispatcher, its dead letters and its place on the routes, and closes them in order. */
-final class BusSubscription implements Subscription {
+final class BusSubscription implements Subscription, LetterOwner {
     private final Setup setup;
     private final Replies replies;
     private final Admission admission;
     private final Intake intake;
+    private final DeadLetterQueue queue;
     private final Leftovers leftovers;
     private final LongSupplier ownLetters;
     private final Shutdown shutdown;
@@ -65,6 +69,7 @@ final class BusSubscription implements Subscription {
             Subscriptions siblings) {
         this.setup = setup;
         this.siblings = siblings;
+        this.queue = queue;
         replies = setup.environment().replies();
         admission = publisher.admission();
         newParts = () -> {
@@ -185,6 +190,16 @@ final class BusSubscription implements Subscription {
     @Override
     public Duration oldestPendingAge() {
         return parts.dispatcher.diagnosis().oldestPendingAge();
+    }
+
+    @Override
+    public DeadLetters deadLetters() {
+        return queue;
+    }
+
+    @Override
+    public CompletionStage<Optional<Instant>> nextRedrive(String aggregateId) {
+        return parts.letters.nextRedrive(aggregateId);
     }
 
     @Override

@@ -36,7 +36,10 @@ record Actions(EventBus bus, Redrives redrives) {
 
     Reply redriveAggregateOfLetter(Call call) {
         Mailbox mailbox = Mailbox.named(bus, call);
-        return redrive(call, mailbox, LetterFilter.aggregate(mailbox.letter(call).event().aggregateId()));
+        return redrive(
+                call,
+                mailbox,
+                LetterFilter.aggregate(mailbox.letter(call).event().aggregateId()));
     }
 
     Reply progress(Call call) {
@@ -54,7 +57,10 @@ record Actions(EventBus bus, Redrives redrives) {
         Mailbox mailbox = Mailbox.named(bus, call);
         DeadLetter letter = mailbox.letter(call);
         UUID eventId = letter.event().eventId();
-        announce(call, "discard %s from subscription '%s'".formatted(EventNames.describe(letter.event()), Text.line(mailbox.name())));
+        announce(
+                call,
+                "discard %s from subscription '%s'"
+                        .formatted(EventNames.describe(letter.event()), Text.line(mailbox.name())));
         Subscription here = mailbox.here();
         boolean gone = here != null ? discard(here, mailbox, eventId) : remove(mailbox, eventId);
         return Reply.of(gone ? 200 : 202, Json.of("discarded", gone));
@@ -69,7 +75,10 @@ record Actions(EventBus bus, Redrives redrives) {
 
     Reply replay(Call call) {
         String name = call.required("subscription");
-        Instant from = call.parsed("from", "a time such as 2027-01-31T09:30:00Z", text -> OffsetDateTime.parse(text).toInstant())
+        Instant from = call.parsed(
+                        "from",
+                        "a time such as 2027-01-31T09:30:00Z",
+                        text -> OffsetDateTime.parse(text).toInstant())
                 .orElseThrow(() -> Call.missing("from"));
         announce(call, "replay subscription '%s' from %s".formatted(Text.line(name), from));
         onOutbox(subscriptions -> subscriptions.replay(name, from));
@@ -85,7 +94,8 @@ record Actions(EventBus bus, Redrives redrives) {
     /** The subscription answers only once it has redriven what was parked behind the letter, which may take long. */
     private static boolean discard(Subscription subscription, Mailbox mailbox, UUID eventId) {
         try {
-            return subscription.discard(eventId)
+            return subscription
+                            .discard(eventId)
                             .thenApply(done -> true)
                             .toCompletableFuture()
                             .completeOnTimeout(false, 2, TimeUnit.SECONDS)
@@ -122,7 +132,10 @@ record Actions(EventBus bus, Redrives redrives) {
 
     /** Before the action, so that none goes unlogged however it ends. */
     private static void announce(Call call, String action) {
-        String who = call.caller().name().map(name -> "Operator '" + Text.line(name) + "'").orElse("An operator");
+        String who = call.caller()
+                .name()
+                .map(name -> "Operator '" + Text.line(name) + "'")
+                .orElse("An operator");
         log.warn("{} asks to {}", who, action);
     }
 }

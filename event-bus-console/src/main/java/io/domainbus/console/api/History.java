@@ -85,7 +85,12 @@ final class History implements AutoCloseable {
         for (Health.OfSubscription each : health.subscriptions()) {
             Point before = last.points.get(each.name());
             double rate = before == null ? 0 : Math.max(0, each.position() - before.position) / seconds;
-            points.put(each.name(), new Point(each.position(), Math.round(rate * 10) / 10.0, each.lag().events()));
+            points.put(
+                    each.name(),
+                    new Point(
+                            each.position(),
+                            Math.round(rate * 10) / 10.0,
+                            each.lag().events()));
         }
         samples.add(new Sample(now, points));
     }

@@ -41,12 +41,16 @@ record Letters(EventBus bus, boolean showsPayloads) {
 
     Reply list(Call call) {
         List<LetterFilter> filters = List.of(Mailbox.filter(call));
-        return Reply.ok(page(Mailbox.named(bus, call), call.optional("search").map(Letters::withId).orElse(filters), call));
+        return Reply.ok(page(
+                Mailbox.named(bus, call),
+                call.optional("search").map(Letters::withId).orElse(filters),
+                call));
     }
 
     Reply searchAll(Call call) {
         List<LetterFilter> filters = withId(call.required("search"));
-        Set<String> names = new TreeSet<>(bus.deadLetters().countsBySubscription().keySet());
+        Set<String> names =
+                new TreeSet<>(bus.deadLetters().countsBySubscription().keySet());
         bus.subscriptions().stream()
                 .filter(each -> each.options().isOnEveryInstance()) // it may keep its letters to itself
                 .forEach(each -> names.add(each.name()));

@@ -78,7 +78,10 @@ record Mailbox(String name, @Nullable Subscription here, DeadLetters letters) {
             return queue.nextRedrive(name, aggregateId);
         }
         return here instanceof LetterOwner owner
-                ? owner.nextRedrive(aggregateId).toCompletableFuture().orTimeout(5, TimeUnit.SECONDS).join()
+                ? owner.nextRedrive(aggregateId)
+                        .toCompletableFuture()
+                        .orTimeout(5, TimeUnit.SECONDS)
+                        .join()
                 : Optional.empty();
     }
 }

@@ -56,7 +56,9 @@ final class Redrive {
 
     Redrive(Mailbox mailbox, LetterFilter filter) {
         if (mailbox.here() == null && !(mailbox.letters() instanceof DurableDeadLetterQueue)) {
-            throw new Refusal(409, "Subscription '" + Text.line(mailbox.name()) + "' is closed, so nothing can handle its letters");
+            throw new Refusal(
+                    409,
+                    "Subscription '" + Text.line(mailbox.name()) + "' is closed, so nothing can handle its letters");
         }
         this.mailbox = mailbox;
         this.filter = filter;

@@ -22,9 +22,12 @@ record Status(EventBus bus, History history, Unowned unowned, Redrives redrives,
     Reply health() {
         Health health = history.look();
         List<Json> problems = new ArrayList<>();
-        health.parts().forEach(part -> part.problems().forEach(problem -> problems.add(
-                json(problem).and(part instanceof Health.OfSource ? "source" : "subscription", part.name()))));
-        return Reply.of(health.isWell() ? 200 : 503, Json.of("well", health.isWell()).and("problems", problems));
+        health.parts()
+                .forEach(part -> part.problems()
+                        .forEach(problem -> problems.add(json(problem)
+                                .and(part instanceof Health.OfSource ? "source" : "subscription", part.name()))));
+        return Reply.of(
+                health.isWell() ? 200 : 503, Json.of("well", health.isWell()).and("problems", problems));
     }
 
     Reply subscriptions() {
@@ -64,9 +67,11 @@ record Status(EventBus bus, History history, Unowned unowned, Redrives redrives,
     private Map<String, Json> subscriptions(Health health) {
         Map<String, Subscription> here =
                 bus.subscriptions().stream().collect(toMap(Subscription::name, each -> each, (old, next) -> next));
-        boolean hasOutbox = bus instanceof Operable operable && operable.durableSubscriptions().isPresent();
+        boolean hasOutbox = bus instanceof Operable operable
+                && operable.durableSubscriptions().isPresent();
         List<History.Sample> samples = history.samples();
-        Map<String, History.Point> latest = samples.isEmpty() ? Map.of() : samples.get(samples.size() - 1).points();
+        Map<String, History.Point> latest =
+                samples.isEmpty() ? Map.of() : samples.get(samples.size() - 1).points();
 
         Map<String, Json> all = new LinkedHashMap<>();
         for (Health.OfSubscription each : health.subscriptions()) {
@@ -75,8 +80,15 @@ record Status(EventBus bus, History history, Unowned unowned, Redrives redrives,
             History.Point point = latest.get(each.name());
             all.put(each.name(), json(each, own != null, durable, point != null ? point.rate() : 0));
         }
-        unowned.counts().forEach((name, letters) -> all.computeIfAbsent(name, any -> json(
-                new Health.OfSubscription(name, List.of(), Health.Lag.NONE, letters, Optional.empty(), 0), false, false, 0)));
+        unowned.counts()
+                .forEach((name, letters) -> all.computeIfAbsent(
+                        name,
+                        any -> json(
+                                new Health.OfSubscription(
+                                        name, List.of(), Health.Lag.NONE, letters, Optional.empty(), 0),
+                                false,
+                                false,
+                                0)));
         return all;
     }
 

@@ -1,11 +1,11 @@
 package io.domainbus.console.http;
 
-import java.util.List;
-import java.util.stream.Stream;
 import io.domainbus.support.Text;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A request as a route sees it.

@@ -1,7 +1,9 @@
 package io.domainbus.core.deadletter;
 
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** The aggregates whose letters are being remembered or worked on. */
 final class Backlogs {
@@ -14,6 +16,14 @@ final class Backlogs {
     boolean hasErrand(String aggregateId) {
         Backlog backlog = byAggregate.get(aggregateId);
         return backlog != null && backlog.errand != null;
+    }
+
+    Optional<Instant> nextRedrive(String aggregateId, Instant now) {
+        return hasErrand(aggregateId)
+                ? Optional.of(now)
+                : Optional.ofNullable(byAggregate.get(aggregateId))
+                        .map(backlog -> backlog.ticket)
+                        .map(HeapPlan.Ticket::time);
     }
 
     /** Forgets a backlog that nothing is left of. */

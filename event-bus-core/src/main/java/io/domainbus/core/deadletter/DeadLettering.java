@@ -10,10 +10,12 @@ import io.domainbus.core.dispatch.Letters;
 import io.domainbus.spi.Backoff;
 import io.domainbus.spi.DurableDeadLetterQueue;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -118,6 +120,10 @@ public final class DeadLettering implements Letters {
                 .sorted(Comparator.comparing(each -> each.event().metadata().occurredAt()))
                 .limit(limit)
                 .toList();
+    }
+
+    public CompletableFuture<Optional<Instant>> nextRedrive(String aggregateId) {
+        return CompletableFuture.supplyAsync(() -> backlogs.nextRedrive(aggregateId, desk.now()), desk::run);
     }
 
     public CompletableFuture<Void> redrive(String aggregateId) {

@@ -1,10 +1,8 @@
 package io.domainbus.jdbc.deadletter;
 
-import io.domainbus.LetterFilter;
-import java.time.Instant;
-import java.util.LinkedHashMap;
 import io.domainbus.DeadLetter;
 import io.domainbus.EventCodec;
+import io.domainbus.LetterFilter;
 import io.domainbus.Registration;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.jdbc.tx.Database;
@@ -14,7 +12,9 @@ import io.domainbus.spi.DurableDeadLetterQueue;
 import io.domainbus.spi.SharedLetters;
 import io.domainbus.support.Checks;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
