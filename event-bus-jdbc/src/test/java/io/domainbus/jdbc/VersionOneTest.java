@@ -88,6 +88,7 @@ class VersionOneTest extends DatabaseTest {
     void itsOutboxDeadLettersAndMarksAreCarriedOn() throws IOException {
         JdbcStores stores = openFixture();
         assertThat(stores.deadLetters().list("mail", 1)).containsExactly(LETTER.at(1));
+        assertThat(stores.deadLetters().countsByErrorKind("mail", 10)).containsOnlyKeys("java.io.IOException", "");
         Recorder handled = new Recorder();
         EventBus bus = bus(stores);
         Subscription mail =

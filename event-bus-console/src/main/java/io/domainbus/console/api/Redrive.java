@@ -143,7 +143,7 @@ final class Redrive {
         while (isRunning()) {
             countIfDue();
             if (places.tryAcquire(count, PAUSE_MILLIS, TimeUnit.MILLISECONDS)) {
-                return true;
+                return isRunning();
             }
         }
         return false;
