@@ -59,6 +59,8 @@ final class Server implements AutoCloseable {
                     method, "", exchange.getRequestURI().toString(), exchange.getRequestHeaders()::getFirst));
             byte[] body = method.equals("HEAD") ? new byte[0] : response.body();
             response.headers().forEach(exchange.getResponseHeaders()::set);
+            // On a connection that is kept, this server's body waits 40 ms for the client to acknowledge the headers.
+            exchange.getResponseHeaders().set("Connection", "close");
             exchange.sendResponseHeaders(response.status(), body.length == 0 ? -1 : body.length);
             exchange.getResponseBody().write(body);
         }

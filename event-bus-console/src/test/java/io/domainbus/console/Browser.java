@@ -1,5 +1,7 @@
 package io.domainbus.console;
 
+import org.openqa.selenium.ElementNotInteractableException;
+import org.openqa.selenium.StaleElementReferenceException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.abort;
 
@@ -34,6 +36,7 @@ public final class Browser implements AutoCloseable {
             rm -rf "$TMPDIR"
             """;
 
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final Pattern STARTED = Pattern.compile("started successfully on port (\\d+)");
 
     private final Process keeper;
@@ -53,7 +56,7 @@ public final class Browser implements AutoCloseable {
                 .start();
         try {
             RemoteWebDriver driver = new RemoteWebDriver(addressOf(keeper).toURL(), options, false);
-            driver.manage().timeouts().implicitlyWait(Duration.ofSeconds(60));
+            driver.manage().timeouts().implicitlyWait(PATIENCE);
             driver.get(page.toString());
             return new Browser(keeper, driver);
         } catch (RuntimeException e) {
@@ -71,9 +74,27 @@ public final class Browser implements AutoCloseable {
         return driver.findElement(By.cssSelector(selector));
     }
 
-    /** Waits for a button, and clicks it. */
+    /** Waits until a button can be clicked, and clicks it. */
     public void press(String label) {
-        driver.findElement(By.xpath("//button[.='" + label + "']")).click();
+        click(By.xpath("//button[.='" + label + "']"));
+    }
+
+    /** Waits until an element can be clicked, and clicks it. */
+    public void click(String selector) {
+        click(By.cssSelector(selector));
+    }
+
+    private void click(By element) {
+        for (long start = System.nanoTime(); ; ) {
+            try {
+                driver.findElement(element).click();
+                return;
+            } catch (ElementNotInteractableException | StaleElementReferenceException coveredOrReplaced) {
+                if (System.nanoTime() - start > PATIENCE.toNanos()) {
+                    throw coveredOrReplaced;
+                }
+            }
+        }
     }
 
     /** Waits for an element, and returns its text. */

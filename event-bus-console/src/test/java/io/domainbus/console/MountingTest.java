@@ -16,16 +16,17 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class MountingTest {
-    private final EventBus bus = JdkEventBus.create();
+    private final Shop shop = new Shop();
+    private final EventBus bus = shop.bus;
     private final Vertx vertx = Vertx.vertx();
+    private final Router router = Router.router(vertx);
     private ConsoleHandler console;
     private URI mount;
 
     @BeforeEach
     void mountInVertx() {
-        bus.subscribeAll(SubscriptionOptions.named("mail"), event -> {});
-        Router router = Router.router(vertx);
-        console = mount(router);
+        shop.subscribe("mail");
+        console = mount();
         int port = vertx.createHttpServer()
                 .requestHandler(router)
                 .listen(0, "127.0.0.1")
@@ -34,7 +35,7 @@ class MountingTest {
         mount = URI.create("http://127.0.0.1:" + port + "/admin/bus");
     }
 
-    private ConsoleHandler mount(Router router) {
+    private ConsoleHandler mount() {
         ConsoleHandler console = EventBusConsole.builder(bus).guardedByHost().handler();
         router.route("/admin/bus/*")
                 .blockingHandler(
@@ -56,7 +57,7 @@ class MountingTest {
     void close() {
         vertx.close().await();
         console.close();
-        bus.close();
+        shop.close();
     }
 
     @Test
@@ -70,10 +71,37 @@ class MountingTest {
     }
 
     @Test
+    @NeedsBrowser
     void aBrowserFindsThePageWithoutTheLastSlash() throws IOException {
         try (Browser browser = Browser.open(mount)) {
             assertThat(browser.text("td.name")).isEqualTo("mail");
             assertThat(browser.driver().getCurrentUrl()).isEqualTo(mount + "/");
+        }
+    }
+
+    @Test
+    @NeedsBrowser
+    void thePageSendsTheTokenThatItsHostAsksFor() throws IOException {
+        router.post("/guarded/*").handler(context -> {
+            if ("7".equals(context.request().getHeader("X-Token"))) {
+                context.next();
+            } else {
+                context.fail(403);
+            }
+        });
+        router.route("/guarded/*").blockingHandler(context -> {
+            HttpServerRequest request = context.request();
+            ConsoleResponse response = console.handle(
+                    ConsoleRequest.of(request.method().name(), "/guarded", request.uri(), request::getHeader).withCsrfToken("X-Token", "7"));
+            context.response().setStatusCode(response.status()).headers().setAll(response.headers());
+            context.end(Buffer.buffer(response.body()));
+        });
+        shop.place(Shop.order("a", 1, "down"));
+
+        try (Browser browser = Browser.open(mount.resolve("/guarded/#subscription=mail"))) {
+            browser.press("Discard");
+            browser.press("Discard letter");
+            Shop.eventually(() -> assertThat(shop.letters()).isZero());
         }
     }
 }

@@ -30,6 +30,7 @@ import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 
 /** Uses the page as an operator does. */
+@NeedsBrowser
 class PageTest {
     private static final String ROWS = ".letters td.name";
 
@@ -62,16 +63,16 @@ class PageTest {
         shows("main h2", "2 subscriptions need attention");
         shop.broken = false;
 
-        browser.element("[data-key=mail] a").click();
+        browser.click("[data-key=mail] a");
         shows(".tile.letters strong", "3");
         browser.press("Redrive all");
         assertThat(browser.text("dialog")).contains("Redrive 3 letters?", "mail");
         assertThat(shop.handled).isEmpty();
-        browser.element("dialog .primary").click();
+        browser.click("dialog .primary");
 
         shows(".well .outcome", "3 of 3 handled");
         shows(".tile.letters strong", "0");
-        browser.element(".trail a").click();
+        browser.click(".trail a");
         shows(".badge", "Holding letters", "Well");
     }
 
@@ -85,17 +86,17 @@ class PageTest {
         for (int size : List.of(50, 50, 2)) {
             eventually(() -> assertThat(browser.texts(ROWS)).hasSize(size).noneMatch(seen::contains));
             seen.addAll(browser.texts(ROWS));
-            browser.element("[data-key=Next]").click();
+            browser.click("[data-key=Next]");
         }
-        browser.element("[data-key=Previous]").click();
+        browser.click("[data-key=Previous]");
         shows(ROWS, seen.subList(50, 100).toArray(String[]::new));
 
         shows(".kinds a", "IOException: No stock for order …", "IOException: down");
-        browser.element(".kinds li + li a").click();
+        browser.click(".kinds li + li a");
         shows(ROWS, "b");
         shop.broken = false;
         browser.press("Redrive these");
-        browser.element("dialog .primary").click();
+        browser.click("dialog .primary");
         shows(".kinds a", "IOException: down");
     }
 

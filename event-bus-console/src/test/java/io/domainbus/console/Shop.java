@@ -61,7 +61,7 @@ final class Shop implements AutoCloseable {
 
     static void eventually(ThrowingRunnable assertion) {
         Awaitility.await()
-                .atMost(Duration.ofSeconds(90))
+                .atMost(Duration.ofSeconds(Long.getLong("w", 90)))
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(50))
                 .pollInSameThread()

@@ -76,6 +76,7 @@ class TwoInstancesTest {
     }
 
     @Test
+    @NeedsBrowser
     void anOperatorDiscardsRedrivesReplaysAndRetires() throws IOException {
         Placed poison = order("poison", 1, "Malformed");
         worker.place(poison);
@@ -83,18 +84,18 @@ class TwoInstancesTest {
         String holder =
                 worker.bus.health().subscription("mail").orElseThrow().holder().orElseThrow();
         try (Browser browser = Browser.open(front.console.uri())) {
-            eventually(() -> assertThat(browser.texts(".holder")).containsExactly(holder));
+            eventually(() -> assertThat(browser.element(".holder").getDomAttribute("title")).isEqualTo(holder));
+ assertThat(browser.text(".holder")).endsWith(":" + ProcessHandle.current().pid());
             assertThat(browser.text(".sources")).contains("Outbox");
-            browser.element("td.name a").click();
+            browser.click("td.name a");
 
-            browser.element("[data-key='" + poison.eventId() + "'] [data-key=Discard]")
-                    .click();
+            browser.click("[data-key='" + poison.eventId() + "'] [data-key=Discard]");
             browser.press("Discard letter");
             eventually(() -> assertThat(browser.texts(".letters td.name")).containsExactlyInAnyOrder("a1", "a2", "a3"));
 
             worker.broken = false;
             browser.press("Redrive all");
-            browser.element("dialog .primary").click();
+            browser.click("dialog .primary");
             eventually(() -> assertThat(browser.texts(".well .outcome")).containsExactly("3 of 3 handled"));
             assertThat(worker.handled).containsExactlyInAnyOrder("a1/1", "a2/1", "a3/1");
 

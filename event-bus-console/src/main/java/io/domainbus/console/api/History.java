@@ -1,5 +1,6 @@
 package io.domainbus.console.api;
 
+import java.util.Optional;
 import io.domainbus.EventBus;
 import io.domainbus.Health;
 import java.time.Duration;
@@ -15,15 +16,15 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 
-/** Each subscription's rate and lag over the last minutes. It looks by itself while no caller does. */
+/** Each subscription's rate, lag and letters over the last minutes. It looks by itself while no caller does. */
 final class History implements AutoCloseable {
     static final Duration SPAN = Duration.ofMinutes(5);
 
     private static final Duration SHORTEST_STEP = Duration.ofMillis(1_500);
     private static final Duration LONGEST_STEP = Duration.ofSeconds(5);
 
-    /** The rate is in events a second, since the sample before. */
-    record Point(long position, double rate, long lag) {}
+    /** The rate is in events a second, since the sample before, if there is one. */
+    record Point(long position, Optional<Double> rate, long lag, long letters) {}
 
     record Sample(Instant time, Map<String, Point> points) {}
 
@@ -83,14 +84,9 @@ final class History implements AutoCloseable {
         double seconds = Duration.between(last.time, now).toNanos() / 1e9;
         Map<String, Point> points = new HashMap<>();
         for (Health.OfSubscription each : health.subscriptions()) {
-            Point before = last.points.get(each.name());
-            double rate = before == null ? 0 : Math.max(0, each.position() - before.position) / seconds;
-            points.put(
-                    each.name(),
-                    new Point(
-                            each.position(),
-                            Math.round(rate * 10) / 10.0,
-                            each.lag().events()));
+            Optional<Double> rate = Optional.ofNullable(last.points.get(each.name()))
+                    .map(before -> Math.round(10 * Math.max(0, each.position() - before.position) / seconds) / 10.0);
+            points.put(each.name(), new Point(each.position(), rate, each.lag().events(), each.letters()));
         }
         samples.add(new Sample(now, points));
     }

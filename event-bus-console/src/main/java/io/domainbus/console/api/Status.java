@@ -53,7 +53,7 @@ record Status(EventBus bus, History history, Unowned unowned, Redrives redrives,
                 .toList();
         Map<String, Json> subscriptions = subscriptions(health);
         subscriptions.forEach((name, json) -> json.and("rates", series(samples, name, History.Point::rate))
-                .and("lags", series(samples, name, History.Point::lag)));
+                .and("lags", series(samples, name, History.Point::lag)).and("letterCounts", series(samples, name, History.Point::letters)));
         return Reply.ok(Json.of("now", history.now())
                 .and("readOnly", readOnly)
                 .and("postHeaders", call.caller().postHeaders())
@@ -78,7 +78,7 @@ record Status(EventBus bus, History history, Unowned unowned, Redrives redrives,
             Subscription own = here.get(each.name());
             boolean durable = hasOutbox && (own == null || !own.options().isOnEveryInstance());
             History.Point point = latest.get(each.name());
-            all.put(each.name(), json(each, own != null, durable, point != null ? point.rate() : 0));
+            all.put(each.name(), json(each, own != null, durable, point != null ? point.rate().orElse(0.0) : 0));
         }
         unowned.counts()
                 .forEach((name, letters) -> all.computeIfAbsent(
@@ -92,8 +92,8 @@ record Status(EventBus bus, History history, Unowned unowned, Redrives redrives,
         return all;
     }
 
-    private static List<Optional<Number>> series(
-            List<History.Sample> samples, String name, Function<History.Point, Number> value) {
+    private static List<Optional<Object>> series(
+            List<History.Sample> samples, String name, Function<History.Point, Object> value) {
         return samples.stream()
                 .map(sample -> Optional.ofNullable(sample.points().get(name)).map(value))
                 .toList();

@@ -19,7 +19,7 @@ addEventListener('click', event => {
 }, true);
 
 function ask({title, text, verb, destroys, field, run}) {
-  if (document.querySelector('dialog')) return;
+  if (document.querySelector('dialog[open]')) return;
   const problem = h('p.error', {role: 'alert'});
   const yes = h(destroys ? 'button.danger' : 'button.primary', verb);
   const no = h('button', {type: 'button', autofocus: !field, onclick: () => dialog.close()}, 'Cancel');

@@ -6,7 +6,7 @@ import {h, to} from './dom.js';
 import {action, empty, heading, letterTable, pager, pending, time, trail} from './parts.js';
 import {clip, count, exact, number} from './words.js';
 
-export const load = ({subscription, letter, after}) => get(`subscriptions/-/letters/-`, {subscription, event: letter, after});
+export const load = ({subscription, letter, after}) => get('subscriptions/-/letters/-', {subscription, event: letter, after});
 
 export function render({place, data: letter, failure}) {
   const {subscription} = place;
@@ -26,7 +26,7 @@ export function render({place, data: letter, failure}) {
     card(subscription, first.error ? 'First failed event' : 'First event', first),
     letter.eventId !== first.eventId && card(subscription, 'The event that you chose', letter),
     letter.aggregate.count > 1 && h('section.card', {'data-key': 'letters'},
-        h('div.bar', h('h3', `Behind it: ${number(letter.aggregate.count - 1)}`), pager(place, next)),
+        h('div.bar', h('h3', `Behind it: ${number(letter.aggregate.count - 1)}`), pager(letter.place, next)),
         letterTable(subscription, letters.filter(each => each.eventId !== first.eventId))),
   ];
 }

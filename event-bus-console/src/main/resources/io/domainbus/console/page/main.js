@@ -23,7 +23,7 @@ let overview;
 let heard = 0;
 let silence;
 
-/** What is being looked at: {view, place, data, failure}, and how its data was last loaded. */
+/** What is being looked at: {view, place, data, failure}. The data of the page before stays until the next has come. */
 let visit;
 
 function go() {
@@ -40,16 +40,15 @@ function go() {
 /** Letters cost more than the overview, so they are read again only when they seem to have changed, or now and then. */
 async function load() {
   const mine = visit;
-  if (!mine.view.load || mine.loading) return;
-  const state = () => JSON.stringify([overview?.redrives,
-    overview?.subscriptions.filter(each => each.name === (mine.place.subscription ?? each.name)).map(each => each.letters)]);
-  if (mine.state === state() && Date.now() - mine.loaded < RELOAD_AFTER) return;
-  Object.assign(mine, {loading: true, state: state(), loaded: Date.now()});
+  if (!overview || !mine.view.load || mine.loading) return;
+  const state = JSON.stringify([overview.redrives,
+    overview.subscriptions.filter(each => each.name === (mine.place.subscription ?? each.name)).map(each => each.letters)]);
+  if (mine.state === state && Date.now() - mine.loaded < RELOAD_AFTER) return;
+  Object.assign(mine, {loading: true, state, loaded: Date.now()});
   try {
-    Object.assign(mine, {data: await mine.view.load(mine.place), failure: undefined});
+    Object.assign(mine, {data: {...await mine.view.load(mine.place), place: mine.place, heard: Date.now()}, failure: undefined});
   } catch (failure) {
-    // A failure is not hidden behind old letters, but the page that is out of date as a whole stays readable.
-    Object.assign(mine, {failure, state: undefined, data: failure.status || !silence ? undefined : mine.data});
+    Object.assign(mine, {failure, state: undefined, data: failure.status === 404 ? undefined : mine.data});
   }
   mine.loading = false;
   if (mine === visit) render();
@@ -89,12 +88,14 @@ function render() {
 }
 
 function showFreshness() {
-  const age = Date.now() - (heard || opened);
-  const stale = silence !== undefined || age > STALE_AFTER;
+  const oldData = visit.failure && visit.data;
+  const age = Date.now() - (oldData?.heard ?? (heard || opened));
+  const reason = silence ?? (oldData && visit.failure.message);
+  const stale = reason !== undefined || age > STALE_AFTER;
   const troubled = overview ? [...overview.subscriptions, ...overview.sources].filter(needsAttention).length : 0;
   const banner = document.querySelector('#stale');
   banner.hidden = !stale;
-  show(banner, `${silence ?? 'The console does not answer.'} ${heard ? `What you see is ${duration(age)} old.` : ''} Trying again.`);
+  show(banner, `${reason ?? 'The console does not answer.'} ${heard ? `What you see is ${duration(age)} old.` : ''} Trying again.`);
   show(document.querySelector('#freshness'), stale ? 'Out of date' : heard ? 'Live' : 'Connecting');
   document.body.classList.toggle('stale', stale);
   document.title = `${stale ? '(out of date) ' : troubled ? `(${troubled}) ` : ''}Domainbus console`;

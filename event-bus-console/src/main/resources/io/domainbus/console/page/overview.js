@@ -35,15 +35,20 @@ function verdict(subscriptions, sources) {
 
 const lag = ({events, millis}) => h('span.figure', number(events), events > 0 && millis >= 1000 && h('small.faint', duration(millis)));
 
+const firstSentence = text => clip(text.split('. ')[0], 200);
+
+/** An instance's id is its host and process, and then what tells its restarts apart. */
+const instance = id => id.replace(/:\p{AHex}+:\d+$/u, '');
+
 function subscriptionRow(subscription) {
   const href = to({subscription: subscription.name});
   return h('tr', {'data-key': subscription.name},
       h('td.name', h('a.text', {href}, clip(subscription.name, 120))),
-      h('td.wide', badges(subscription), reasons(subscription)),
+      h('td.wide', badges(subscription), reasons(subscription, firstSentence)),
       h('td', {'data-label': 'Events a second'}, h('div.plotted', plot([subscription], 'rates'), h('span.figure', number(subscription.rate)))),
       h('td', {'data-label': 'Waiting'}, h('div.plotted', plot([subscription], 'lags'), lag(subscription.lag))),
       h('td.count', {'data-label': 'Letters'}, subscription.letters ? h('a.error', {href, tabindex: -1}, number(subscription.letters)) : h('span.faint', '0')),
-      h('td.holder.faint.text', {'data-label': 'Runs on', title: runsOn(subscription)}, runsOn(subscription)));
+      h('td.holder.faint.text', {'data-label': 'Runs on', title: runsOn(subscription)}, instance(runsOn(subscription))));
 }
 
 function sourceRow(source) {

@@ -30,9 +30,9 @@ export function badges(part) {
   return part.well ? h('span.badge.well', 'Well') : part.problems.map(problem => h('span.badge.unwell', label(problem.kind)));
 }
 
-export function reasons(part) {
+export function reasons(part, shorten = text => text) {
   if (isLeftOver(part)) return h('p.reason', 'This instance has no open subscription of this name');
-  return part.problems.map(problem => h('p.reason.text', problem.reason,
+  return part.problems.map(problem => h('p.reason.text', shorten(problem.reason),
       h('span.faint', {title: `Since ${exact(problem.since)}`}, ` · for ${duration(now() - Date.parse(problem.since))}`)));
 }
 
@@ -47,10 +47,10 @@ export function tiles(subscriptions) {
   const holding = subscriptions.filter(each => each.letters > 0).length;
   const tile = (kind, title, value, note, picture) => h(`div.tile.${kind}`, h('div', h('h3', title), h('strong', value), h('p.faint', note)), picture);
   return h('div.tiles',
-      tile('rate', 'Events a second', number(sum(subscriptions, each => each.rate)), plottedTime(), plot(subscriptions, 'rates')),
+      tile('rate', 'Events a second', number(sum(subscriptions, each => each.rate)), `plotted over ${plottedTime()}`, plot(subscriptions, 'rates')),
       tile('lag', 'Events waiting', number(lag), lag ? `the oldest for ${duration(oldest)}` : 'caught up', plot(subscriptions, 'lags')),
       tile(letters ? 'letters.some' : 'letters', 'Dead letters', number(letters),
-          letters && subscriptions.length > 1 ? `in ${count(holding, 'subscription')}` : 'events that failed, or wait behind one that did'));
+          letters && subscriptions.length > 1 ? `in ${count(holding, 'subscription')}` : 'failed or parked events', plot(subscriptions, 'letterCounts')));
 }
 
 export const action = (kind, text, description, onclick) =>

@@ -26,14 +26,14 @@ export function render({place, overview, data, failure}) {
     h('div.about', reasons(subscription), h('p.faint.text', `Runs on ${runsOn(subscription)}`)),
     tiles([subscription]),
     letters === 0 ? h('section.card', empty('No dead letters.'))
-        : data ? [kinds(place, data.errors, letters), list(place, data)] : h('section.card', pending(failure)),
+        : data ? [kinds(place, data.errors, letters), list(data)] : h('section.card', pending(failure)),
   ];
 }
 
 function kinds({subscription, error}, errors, letters) {
   const others = letters - sum(errors, each => each.letters);
   return h('section.card', {'data-key': 'kinds'}, h('h3', 'By error'),
-      h('ul.kinds', errors.map(each => h('li', {'data-key': each.kind},
+      h('ul.kinds', errors.toSorted((a, b) => (a.kind === '') - (b.kind === '')).map(each => h('li', {'data-key': each.kind},
           h('span.figure', number(each.letters)),
           h('progress', {max: letters, value: each.letters, 'aria-hidden': 'true'}),
           h('a.text', {href: to({subscription, error: each.kind}), 'aria-current': each.kind === error && 'true'}, errorKind(each.kind)),
@@ -41,7 +41,7 @@ function kinds({subscription, error}, errors, letters) {
       errors.length === 50 && others > 0 && empty(`${number(others)} more have rarer errors.`));
 }
 
-function list(place, {letters, next}) {
+function list({place, letters, next}) {
   const only = place.search ?? (place.error == null ? null : errorKind(place.error));
   return h('section.card', {'data-key': 'letters'},
       h('div.bar',
