@@ -16,5 +16,6 @@ module io.domainbus {
             io.domainbus.jackson3,
             io.domainbus.jdbc,
             io.domainbus.console,
+            io.domainbus.spring,
             io.domainbus.kafka;
 }

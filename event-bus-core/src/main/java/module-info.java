@@ -7,6 +7,8 @@ module io.domainbus.core {
     requires static org.jspecify;
 
     exports io.domainbus.core;
+    exports io.domainbus.core.annotation to
+            io.domainbus.spring;
     exports io.domainbus.core.support to
             io.domainbus.vertx,
             io.domainbus.jdbc;

@@ -32,6 +32,12 @@ public @interface EventSubscriber {
     /** See {@link SubscriptionOptions#onEveryInstance()}. */
     boolean onEveryInstance() default false;
 
+    /**
+     * Whether each event takes effect once: the handler runs in one transaction with a mark of the event. The Spring Boot starter
+     * serves this. Elsewhere the subscriber is refused unless it is given {@link SubscriptionOptions#once(OnceRunner)}.
+     */
+    boolean once() default false;
+
     /** Sealed event types that must be handled in full: registration is refused if a subtype has no method. */
     Class<? extends DomainEvent>[] covers() default {};
 

@@ -22,6 +22,10 @@ public final class SubscriptionOptions {
             refuseInline(values.retry != null && values.retry.retries() > 0, "retries");
             refuseInline(values.concurrency > 1, "concurrency");
             refuseInline(values.attemptTimeout != null, "an attempt timeout");
+            refuseInline(values.once != null, "a transaction of its own to take effect once");
+        }
+        if (values.onEveryInstance && values.once != null) {
+            throw new IllegalArgumentException("A handler that takes effect once cannot run on every instance");
         }
         if (values.onEveryInstance && (values.fromStart || !values.formerNames.isEmpty())) {
             throw new IllegalArgumentException(
@@ -90,6 +94,14 @@ public final class SubscriptionOptions {
         return with(copy -> copy.processedEvents = Checks.notNull(store, "store"));
     }
 
+    /**
+     * Runs each attempt through a runner, which commits the handler's work together with a mark of its events and skips
+     * repeats. The subscription needs a name and a blocking handler. Default: none.
+     */
+    public SubscriptionOptions once(OnceRunner runner) {
+        return with(copy -> copy.once = Checks.notNull(runner, "runner"));
+    }
+
     /** Takes over the progress, dead letters and marks that are stored under an earlier name. Default: none. */
     public SubscriptionOptions formerly(String earlierName) {
         Checks.notBlank(earlierName, "former name");
@@ -146,6 +158,10 @@ public final class SubscriptionOptions {
         return Optional.ofNullable(values.processedEvents);
     }
 
+    public Optional<OnceRunner> once() {
+        return Optional.ofNullable(values.once);
+    }
+
     public List<String> formerNames() {
         return values.formerNames;
     }
@@ -195,6 +211,9 @@ public final class SubscriptionOptions {
         @Nullable
         ProcessedEventStore processedEvents;
 
+        @Nullable
+        OnceRunner once;
+
         List<String> formerNames = List.of();
         boolean fromStart;
         boolean onEveryInstance;
@@ -210,6 +229,7 @@ public final class SubscriptionOptions {
             copy.attemptTimeout = attemptTimeout;
             copy.continueAfterDeadLetter = continueAfterDeadLetter;
             copy.processedEvents = processedEvents;
+            copy.once = once;
             copy.formerNames = formerNames;
             copy.fromStart = fromStart;
             copy.onEveryInstance = onEveryInstance;

@@ -7,6 +7,14 @@ public interface TimedAttempt {
     /** The attempt that each thread is making, if it can time out. */
     ThreadLocal<@Nullable TimedAttempt> CURRENT = new ThreadLocal<>();
 
+    /** {@linkplain #secure Secures} this thread's attempt, if it can time out. */
+    static void secureCurrent() {
+        TimedAttempt attempt = CURRENT.get();
+        if (attempt != null) {
+            attempt.secure();
+        }
+    }
+
     /** Throws if the attempt has timed out. */
     void checkNotStopped();
 

@@ -39,6 +39,7 @@ import io.domainbus.spi.Feedable;
 import io.domainbus.spi.Operable;
 import io.domainbus.spi.Probe;
 import io.domainbus.spi.Source;
+import io.domainbus.spi.TwoStepPublisher;
 import io.domainbus.support.Checks;
 import io.domainbus.support.Relaying;
 import io.domainbus.support.Text;
@@ -54,7 +55,7 @@ import java.util.function.UnaryOperator;
 import org.slf4j.LoggerFactory;
 
 /** The engine as an {@link EventBus}. A subclass supplies only its threads and time, and lends its name to the logger. */
-public abstract class EngineBus implements EventBus, Feedable, Operable {
+public abstract class EngineBus implements EventBus, TwoStepPublisher, Feedable, Operable {
     private final Environment environment;
     private final DeadLetterQueue letters;
     private final SharedThreads threads;
@@ -100,6 +101,16 @@ public abstract class EngineBus implements EventBus, Feedable, Operable {
     @Override
     public final void publishAll(List<? extends DomainEvent> events) {
         publisher.publishAll(events);
+    }
+
+    @Override
+    public final void publishInline(List<? extends DomainEvent> events) {
+        publisher.publishInline(events);
+    }
+
+    @Override
+    public final void publishQueued(List<? extends DomainEvent> events) {
+        publisher.publishQueued(events);
     }
 
     @Override
@@ -246,12 +257,13 @@ public abstract class EngineBus implements EventBus, Feedable, Operable {
                 ? options
                 : options.buffer(options.buffer().orElse(defaultBuffer))
                         .retry(options.retry().orElse(defaultRetry));
+        Handler served = handler.under(inEffect);
         // What failed in one process's cache is nothing for another process to redrive.
         boolean ownQueue = options.isOnEveryInstance() && letters instanceof DurableDeadLetterQueue;
         DeadLetterQueue queue = ownQueue ? DeadLetterQueue.inMemory() : letters;
         BusSubscription subscription = subscriptions.open(options.name().orElse(null), defaultName, name -> {
             EventLog log = environment.log().about("Subscription '" + Text.line(name) + "'");
-            Setup setup = new Setup(inEffect.name(name), handler, interceptors, propagation, environment, log);
+            Setup setup = new Setup(inEffect.name(name), served, interceptors, propagation, environment, log);
             return new BusSubscription(setup, threads, publisher, queue, ownQueue, subscriptions);
         });
         feeds.opened(subscription);

@@ -4,6 +4,7 @@ import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventCodec;
 import io.domainbus.HeaderPropagator;
+import io.domainbus.OnceRunner;
 import io.domainbus.ProcessedEventStore;
 import io.domainbus.Subscription;
 import io.domainbus.SubscriptionOptions;
@@ -22,6 +23,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -143,6 +145,16 @@ public final class JdbcStores {
         return Checks.notNull(bus, "bus").subscribeBatch(type, options, events -> once.handle(events, handler));
     }
 
+    /**
+     * Returns the part of a {@link OnceRunner} that sets the marks, in a transaction that it joins as {@link Outbox#publisher}
+     * does. The caller begins that transaction before each run, commits it afterwards, and rolls it back on a throw.
+     */
+    public OnceRunner onceIn(Supplier<Connection> currentConnection) {
+        Joining joining = outbox.joining(currentConnection);
+        return (options, events, handler) ->
+                new Once(database, outbox, marks, lifelines, options).handleIn(joining.join(), events, handler);
+    }
+
     private Once once(SubscriptionOptions options, Serializable handler) {
         MethodReferences.requireFinishedOnReturn(
                 Checks.notNull(handler, "handler"), "wait for it in the handler, before the transaction commits");
@@ -152,6 +164,10 @@ public final class JdbcStores {
         }
         if (options.isOnEveryInstance()) {
             throw new IllegalArgumentException("A handler that takes effect once cannot run on every instance");
+        }
+        if (options.once().isPresent()) {
+            throw new IllegalArgumentException(
+                    "The stores make this handler take effect once: take once(…) out of its options");
         }
         return new Once(database, outbox, marks, lifelines, options);
     }

@@ -1,5 +1,6 @@
 package io.domainbus.jdbc;
 
+import io.domainbus.BatchHandler;
 import io.domainbus.DomainEvent;
 import io.domainbus.Registration;
 import io.domainbus.SubscriptionOptions;
@@ -18,30 +19,47 @@ import java.util.UUID;
 
 /** Runs a handler in a transaction that also marks its events as processed. Those that are marked already are left out. */
 record Once(Database database, Outbox outbox, ProcessedMarks marks, Lifelines lifelines, SubscriptionOptions options) {
+    /** Runs it in a transaction of its own. */
     <E extends DomainEvent> void handle(List<E> events, Tx.BatchHandler<E> handler) throws Exception {
-        Transaction.run(database, outbox, tx -> {
-            Sql sql = tx.unguarded();
-            sql.limitSilence(Database.BRIEF);
-            ProcessedMarks.Claimed claimed = sql.opening(
-                    first -> marks.claim(first, options.name().orElseThrow(), notMarkedFormerly(first, events)));
-            Set<UUID> unseen = new HashSet<>(claimed.eventIds());
-            List<E> fresh = events.stream()
-                    .filter(event -> unseen.remove(event.eventId()))
-                    .toList();
-            if (!fresh.isEmpty()) {
-                limitStatements(sql);
-                Registration watched = lifelines.watch(sql.connection(), claimed.transactionId());
-                try (watched) {
-                    handler.handle(fresh, tx);
-                }
-            }
-            TimedAttempt attempt = TimedAttempt.CURRENT.get();
-            if (attempt != null) {
-                attempt.secure();
-            }
-            return true;
-        });
+        Transaction.run(
+                database, outbox, tx -> markAndHandle(tx.unguarded(), events, fresh -> handler.handle(fresh, tx)));
         marks.sweepIfDue();
+    }
+
+    /**
+     * Runs it in a transaction that someone else commits. An error that the handler has caught may have ended that, and the commit
+     * would not tell, so this looks whether the marks are still there.
+     */
+    void handleIn(Sql joined, List<DomainEvent> events, BatchHandler<DomainEvent> handler) throws Exception {
+        Set<UUID> marked = markAndHandle(joined, events, handler);
+        if (!marks.among(joined, name(), marked).equals(marked)) {
+            throw new SQLException("The database has rolled the transaction back after an earlier error");
+        }
+        marks.sweepIfDue();
+    }
+
+    /** Returns the events that it has marked. */
+    private <E extends DomainEvent> Set<UUID> markAndHandle(Sql sql, List<E> events, BatchHandler<E> handler)
+            throws Exception {
+        sql.limitSilence(Database.BRIEF);
+        ProcessedMarks.Claimed claimed =
+                sql.opening(first -> marks.claim(first, name(), notMarkedFormerly(first, events)));
+        Set<UUID> unseen = new HashSet<>(claimed.eventIds());
+        List<E> fresh =
+                events.stream().filter(event -> unseen.remove(event.eventId())).toList();
+        if (!fresh.isEmpty()) {
+            limitStatements(sql);
+            Registration watched = lifelines.watch(sql.connection(), claimed.transactionId());
+            try (watched) {
+                handler.handle(fresh);
+            }
+        }
+        TimedAttempt.secureCurrent();
+        return claimed.eventIds();
+    }
+
+    private String name() {
+        return options.name().orElseThrow();
     }
 
     private Set<UUID> notMarkedFormerly(Sql sql, List<? extends DomainEvent> events) throws SQLException {

@@ -28,11 +28,18 @@ import java.util.function.UnaryOperator;
 public final class Outbox {
     private static final String SINK = "sink";
 
+    private enum Audience {
+        WHOLE_BUS,
+        QUEUED_ONLY,
+        SINK
+    }
+
     private final Database database;
     private final Shared shared;
     private final DeadLetterQueue letters;
     private final List<HeaderPropagator> headers;
     private final List<Relay> relays = new CopyOnWriteArrayList<>();
+    private final Runnable waking = this::wake;
 
     Outbox(Database database, Shared shared, DeadLetterQueue letters, List<HeaderPropagator> headers) {
         this.database = database;
@@ -49,8 +56,16 @@ public final class Outbox {
      */
     public OutboxRelay relayTo(EventSink sink) {
         return Checks.notNull(sink, "sink") instanceof EventBus bus
-                ? start(bus, false, () -> CompletableFuture.completedStage(null))
+                ? start(bus, Audience.WHOLE_BUS, () -> CompletableFuture.completedStage(null))
                 : relayTo(SINK, sink);
+    }
+
+    /**
+     * As {@link #relayTo(EventSink)}, but leaves out the bus's inline subscriptions. It is for an adapter that has
+     * {@linkplain io.domainbus.spi.TwoStepPublisher#publishInline run those} in the publisher's transaction.
+     */
+    public OutboxRelay relayToQueued(EventBus bus) {
+        return start(Checks.notNull(bus, "bus"), Audience.QUEUED_ONLY, () -> CompletableFuture.completedStage(null));
     }
 
     /**
@@ -66,18 +81,20 @@ public final class Outbox {
         }
         SinkBus own = new SinkBus(name, sink, shared.settings().maxInFlight(), letters, headers);
         try {
-            return start(own.bus(), true, own::close);
+            return start(own.bus(), Audience.SINK, own::close);
         } catch (RuntimeException failure) {
             own.close();
             throw failure;
         }
     }
 
-    private OutboxRelay start(EventBus bus, boolean forSink, Supplier<CompletionStage<Void>> afterwards) {
+    private OutboxRelay start(EventBus bus, Audience audience, Supplier<CompletionStage<Void>> afterwards) {
+        boolean forSink = audience == Audience.SINK;
         // A sink's bus has no health to ask for. It only logs, and so keeps quiet if another relay says the same.
         Relay relay = new Relay(
                 shared,
                 forSink ? SinkBus::wrap : UnaryOperator.identity(),
+                audience != Audience.QUEUED_ONLY,
                 new StoredSubscriptions(shared, letters),
                 self -> !forSink || relays.indexOf(self) == 0);
         Feed feed = Feed.into(bus, relay);
@@ -103,7 +120,7 @@ public final class Outbox {
      * {@link Tx#publishAll} does, also if an earlier error has ended the transaction.
      */
     public EventPublisher publisher(Supplier<Connection> currentConnection) {
-        Joining joining = new Joining(database, Checks.notNull(currentConnection, "currentConnection"), this::wake);
+        Joining joining = joining(currentConnection);
         return events -> append(joining.join(), events);
     }
 
@@ -115,6 +132,10 @@ public final class Outbox {
     /** Counts the committed events that some live subscription has yet to finish, or any at all while none is live. Blocks. */
     public long size() {
         return shared.lag().total();
+    }
+
+    Joining joining(Supplier<Connection> currentConnection) {
+        return new Joining(database, Checks.notNull(currentConnection, "currentConnection"), waking);
     }
 
     /** Encodes all the events before it writes any. */

@@ -5,6 +5,7 @@ import io.domainbus.jdbc.tx.Database;
 import io.domainbus.jdbc.tx.Loop;
 import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.jdbc.tx.StoredText;
+import io.domainbus.support.Failures;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -15,9 +16,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Which events each subscription has handled. Expired marks are swept by the calls that add new ones. */
 final class ProcessedMarks implements ProcessedEventStore {
+    private static final Logger log = LoggerFactory.getLogger(ProcessedMarks.class);
     private static final int SWEEP_SIZE = 1_000;
     private static final Duration SWEEP_INTERVAL = Duration.ofSeconds(10);
 
@@ -42,6 +46,9 @@ final class ProcessedMarks implements ProcessedEventStore {
     private final long sweepIntervalNanos;
     private final Loop sweeper = new Loop("marks", "remove expired marks of processed events", this::sweep);
     private volatile long nextSweep = System.nanoTime();
+
+    /** Only the sweeper touches it. */
+    private boolean lastSweepFailed;
 
     ProcessedMarks(Database database, Duration retention) {
         this.database = database;
@@ -100,9 +107,22 @@ final class ProcessedMarks implements ProcessedEventStore {
         }
     }
 
-    /** One that has failed is left to the next call, since the application may have closed its pool. */
+    /**
+     * One that fails is not repeated, and not reported, since the application may have closed its pool. Only a new mark brings
+     * another sweep, so a second failure has some other cause.
+     */
     private long sweep() {
-        return sweeper.failures() == 0 && removeSome() == SWEEP_SIZE ? 0 : Loop.DONE;
+        try {
+            boolean more = removeSome() == SWEEP_SIZE;
+            lastSweepFailed = false;
+            return more ? 0 : Loop.DONE;
+        } catch (RuntimeException failure) {
+            if (lastSweepFailed) {
+                log.warn("Cannot remove expired marks of processed events: {}", Failures.stackTrace(failure));
+            }
+            lastSweepFailed = true;
+            return Loop.DONE;
+        }
     }
 
     private int removeSome() {

@@ -2,7 +2,11 @@ package io.domainbus.jdbc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -21,7 +25,8 @@ final class SpringTransaction implements TransactionSynchronization {
 
     /** Returns false if the connection is not one that Spring has bound to this thread. */
     static boolean join(Connection connection, Runnable wake) throws SQLException {
-        if (!isBound(connection)) {
+        Binding binding = Binding.of(connection);
+        if (binding == null) {
             return false;
         }
         if (!TransactionSynchronizationManager.isSynchronizationActive()) {
@@ -32,6 +37,9 @@ final class SpringTransaction implements TransactionSynchronization {
         }
         if (!TransactionSynchronizationManager.isActualTransactionActive()) {
             throw Joining.noTransaction("This call runs under SUPPORTS, NOT_SUPPORTED or NEVER");
+        }
+        if (!binding.isInTransaction()) {
+            throw Joining.noTransaction("Spring's open transaction is on another data source");
         }
         Connection real = Joining.behind(connection);
         TransactionSynchronizationManager.getSynchronizations().stream()
@@ -46,18 +54,6 @@ final class SpringTransaction implements TransactionSynchronization {
         return true;
     }
 
-    private static boolean isBound(Connection connection) throws SQLException {
-        for (Object resource :
-                TransactionSynchronizationManager.getResourceMap().values()) {
-            if (resource instanceof ConnectionHolder holder
-                    && holder.getConnectionHandle() != null
-                    && Joining.behind(holder.getConnection()).equals(Joining.behind(connection))) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     @Override
     public void beforeCompletion() {
         uncommitted = false;
@@ -67,12 +63,47 @@ final class SpringTransaction implements TransactionSynchronization {
     @Override
     public void afterCompletion(int status) {
         try {
-            if (status == STATUS_COMMITTED && uncommitted) {
+            if (status == STATUS_COMMITTED && uncommitted && !connection.getAutoCommit()) {
                 connection.commit();
             }
         } catch (SQLException failure) {
             throw new StoreException("Cannot store the events that were published after the commit", failure);
         }
         wake.run();
+    }
+
+    /** A connection that Spring holds for this thread. */
+    private record Binding(DataSource source, ConnectionHolder holder) {
+        static @Nullable Binding of(Connection connection) throws SQLException {
+            for (Map.Entry<Object, Object> resource :
+                    TransactionSynchronizationManager.getResourceMap().entrySet()) {
+                if (resource.getKey() instanceof DataSource source
+                        && resource.getValue() instanceof ConnectionHolder holder
+                        && holder.getConnectionHandle() != null
+                        && Joining.behind(holder.getConnection()).equals(Joining.behind(connection))) {
+                    return new Binding(source, holder);
+                }
+            }
+            return null;
+        }
+
+        /**
+         * Spring also holds a connection that was only borrowed during another data source's transaction, and never commits that.
+         * It calls such a one synchronized, as it does its JDBC manager's, but not JPA's.
+         */
+        boolean isInTransaction() {
+            return !holder.isSynchronizedWithTransaction() || new JdbcManager(source).hasTransaction();
+        }
+    }
+
+    /** Only a manager may ask whether a connection has begun a transaction. */
+    private static final class JdbcManager extends DataSourceTransactionManager {
+        JdbcManager(DataSource source) {
+            super(source);
+        }
+
+        boolean hasTransaction() {
+            return isExistingTransaction(doGetTransaction());
+        }
     }
 }

@@ -5,14 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.domainbus.ProcessedEventStore;
 import io.domainbus.contract.ProcessedEventStoreContract;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class ProcessedMarksTest extends ProcessedEventStoreContract {
     @AutoClose
@@ -41,6 +48,40 @@ class ProcessedMarksTest extends ProcessedEventStoreContract {
 
         store.add("mail", id);
         assertThat(store.contains("mail", id)).isTrue();
+    }
+
+    @Test
+    void aSweepThatFailsIsNeitherRepeatedNorReportedUntilAnotherMarkIsSet() throws InterruptedException {
+        AtomicBoolean closed = new AtomicBoolean();
+        BlockingQueue<Thread> refused = new LinkedBlockingQueue<>();
+        DataSource pool = new DriverManagerDataSource(database.url) {
+            @Override
+            public Connection getConnection() throws SQLException {
+                if (closed.get()) {
+                    refused.add(Thread.currentThread());
+                    throw new SQLException("The pool of this test has closed");
+                }
+                return super.getConnection();
+            }
+        };
+        ProcessedMarks marks = (ProcessedMarks) JdbcStores.builder(pool)
+                .codec(database.stores().build().codec())
+                .processedRetention(Duration.ofNanos(1))
+                .build()
+                .processedEvents();
+        closed.set(true);
+
+        try (LogLines log = new LogLines()) {
+            marks.sweepIfDue();
+            refused.take().join();
+            assertThat(refused).isEmpty();
+            assertThat(log.has("The pool of this test")).isFalse();
+
+            marks.sweepIfDue();
+            refused.take().join();
+            assertThat(log.has("Cannot remove expired marks", "The pool of this test"))
+                    .isTrue();
+        }
     }
 
     @Test

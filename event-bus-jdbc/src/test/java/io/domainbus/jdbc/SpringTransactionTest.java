@@ -165,6 +165,22 @@ class SpringTransactionTest extends DatabaseTest {
         assertThat(refusal.get()).hasMessageContaining("has completed");
     }
 
+    @Test
+    void aTransactionOnAnotherDataSourceDoesNotPassForOurs() {
+        EventPublisher events = joined();
+        HikariDataSource other = closeLater(new HikariDataSource());
+        other.setJdbcUrl(database.url);
+        TransactionTemplate elsewhere = new TransactionTemplate(new DataSourceTransactionManager(other));
+
+        assertThatIllegalStateException()
+                .isThrownBy(() -> elsewhere.executeWithoutResult(status -> events.publish(created)))
+                .withMessageContaining("on another data source");
+        assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+
+        transactions.executeWithoutResult(outer -> elsewhere.executeWithoutResult(inner -> events.publish(created)));
+        assertThat(stores().outbox().size()).isOne();
+    }
+
     private EventPublisher joined() {
         JdbcStores stores = stores();
         EventPublisher events = stores.outbox().publisher(() -> DataSourceUtils.getConnection(dataSource));

@@ -42,9 +42,6 @@ final class Workout implements AutoCloseable {
             .abortIf(error -> Stream.iterate(error, Objects::nonNull, Throwable::getCause)
                     .noneMatch(cause -> cause instanceof SQLException sql && "40001".equals(sql.getSQLState())));
 
-    /** How Hikari describes a closed pool, for which the thread of an earlier test may still have been waiting. */
-    private static final String CLOSED_POOL = "(total=0, active=0, idle=0";
-
     private final Recorder mailed = new Recorder();
     private final List<Instance> instances;
     private volatile boolean mailIsDown = true;
@@ -59,7 +56,7 @@ final class Workout implements AutoCloseable {
             workout.relayAndRedrive();
             workout.replayAndRepeat();
             workout.sync();
-            assertThat(log.all()).noneMatch(line -> line.startsWith("Cannot") && !line.contains(CLOSED_POOL));
+            assertThat(log.all()).noneMatch(line -> line.startsWith("Cannot"));
         }
     }
 

@@ -65,11 +65,15 @@ public final class EventBusExtension implements ParameterResolver, AfterEachCall
     @Override
     public void afterEach(ExtensionContext context) {
         Held held = context.getStore(NAMESPACE).remove(Held.class, Held.class);
-        if (held == null) {
-            return;
+        if (held != null) {
+            finish(held.bus(), context);
         }
-        List<HandlerFailure> unnoticed = held.bus().unnoticedFailures();
-        held.bus().closeAsync(Duration.ZERO); // with no grace, so that no retry runs against a torn-down fixture
+    }
+
+    /** Closes a bus that a test has used, and fails the test if it left a failure unnoticed. For an extension that makes its own. */
+    public static void finish(TestEventBus bus, ExtensionContext context) {
+        List<HandlerFailure> unnoticed = bus.unnoticedFailures();
+        bus.closeAsync(Duration.ZERO); // with no grace, so that no retry runs against a torn-down fixture
         if (!unnoticed.isEmpty()) {
             AssertionError error = new AssertionError(
                     "The test left handler failures that it never looked at:" + Listing.of(unnoticed),

@@ -28,6 +28,7 @@ import io.domainbus.spi.Feedable;
 import io.domainbus.spi.Operable;
 import io.domainbus.spi.Probe;
 import io.domainbus.spi.Source;
+import io.domainbus.spi.TwoStepPublisher;
 import io.domainbus.support.Checks;
 import java.time.Clock;
 import java.time.Duration;
@@ -47,7 +48,7 @@ import java.util.function.UnaryOperator;
  * <p>Any thread may call it, and handlers run on the caller's. Calls are served one at a time, so a handler must not
  * wait for another thread's call: that call fails after 30 s. Reads never wait.
  */
-public final class TestEventBus implements EventBus, Feedable, Operable {
+public final class TestEventBus implements EventBus, TwoStepPublisher, Feedable, Operable {
     private final Faults faults = new Faults();
     private final Journal journal = new Journal();
     private final ManualScheduler scheduler;
@@ -153,6 +154,16 @@ public final class TestEventBus implements EventBus, Feedable, Operable {
     @Override
     public void publishAll(List<? extends DomainEvent> events) {
         publishing(() -> engine.publishAll(events));
+    }
+
+    @Override
+    public void publishInline(List<? extends DomainEvent> events) {
+        publishing(() -> engine.publishInline(events));
+    }
+
+    @Override
+    public void publishQueued(List<? extends DomainEvent> events) {
+        publishing(() -> engine.publishQueued(events));
     }
 
     @Override

@@ -10,15 +10,11 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** An annotated object, checked and in the form that the engine subscribes. */
 public record AnnotatedSubscriber(String defaultName, SubscriptionOptions options, Handler handler) {
-
-    @EventSubscriber
-    private interface Defaults {}
 
     /**
      * How methods are reached.
@@ -49,17 +45,17 @@ public record AnnotatedSubscriber(String defaultName, SubscriptionOptions option
                 .filter(each -> !isGenerated(each))
                 .findFirst()
                 .orElse(type);
-        EventSubscriber declared = supertypes.nearestFirst().stream()
-                .map(each -> each.getDeclaredAnnotation(EventSubscriber.class))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElseGet(() -> Defaults.class.getAnnotation(EventSubscriber.class));
+        EventSubscriber declared = DeclaredOptions.annotationOf(type);
 
         List<String> problems = new ArrayList<>();
         List<HandlerMethod> methods = new MethodScanner(type, supertypes, access, problems::add).scan();
         Coverage.check(methods, List.of(declared.covers()), problems::add);
         SubscriptionOptions options =
                 Checks.notNull(adjust.apply(new DeclaredOptions(declared, problems::add).read()), "adjusted options");
+        if (DeclaredOptions.lacksRunner(options)) {
+            problems.add("it has once = true, which needs a transaction: let the Spring Boot starter register it, or"
+                    + " subscribe its handler with JdbcStores.subscribe");
+        }
         if (options.isInline()) {
             methods.stream()
                     .filter(HandlerMethod::returnsStage)

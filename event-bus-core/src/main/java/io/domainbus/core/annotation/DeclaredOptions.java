@@ -4,28 +4,52 @@ import static io.domainbus.EventSubscriber.UNSET;
 
 import io.domainbus.BufferPolicy;
 import io.domainbus.EventSubscriber;
+import io.domainbus.OnceRunner;
 import io.domainbus.ProcessedEventStore;
 import io.domainbus.RetryPolicy;
 import io.domainbus.SubscriptionOptions;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** Turns an {@link EventSubscriber} into options, and reports each element that they refuse. */
-final class DeclaredOptions {
+public final class DeclaredOptions {
     private static final int DEFAULT_CAPACITY = 1024;
+
+    /** Stands for {@code once = true} until whoever registers the subscriber has supplied a runner. */
+    private static final OnceRunner UNSERVED = (subscription, events, handler) -> {
+        throw new IllegalStateException("Nothing serves once = true");
+    };
+
+    @EventSubscriber
+    private interface Defaults {}
 
     private final EventSubscriber declared;
     private final Consumer<String> problems;
     private SubscriptionOptions options = SubscriptionOptions.defaults();
 
-    DeclaredOptions(EventSubscriber declared, Consumer<String> problems) {
+    public DeclaredOptions(EventSubscriber declared, Consumer<String> problems) {
         this.declared = declared;
         this.problems = problems;
     }
 
-    SubscriptionOptions read() {
+    /** Returns the annotation of the class or of its nearest supertype that has one, or else one with the defaults. */
+    public static EventSubscriber annotationOf(Class<?> type) {
+        return new Supertypes(type)
+                .nearestFirst().stream()
+                        .map(each -> each.getDeclaredAnnotation(EventSubscriber.class))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElseGet(() -> Defaults.class.getAnnotation(EventSubscriber.class));
+    }
+
+    static boolean lacksRunner(SubscriptionOptions options) {
+        return options.once().filter(UNSERVED::equals).isPresent();
+    }
+
+    public SubscriptionOptions read() {
         set("name", !declared.name().isEmpty(), it -> it.name(declared.name()));
         for (String earlier : declared.formerly()) {
             set("formerly", true, it -> it.formerly(earlier));
@@ -33,6 +57,7 @@ final class DeclaredOptions {
         set("fromStart", declared.fromStart(), SubscriptionOptions::fromStart);
         set("onEveryInstance", declared.onEveryInstance(), SubscriptionOptions::onEveryInstance);
         set("inline", declared.inline(), SubscriptionOptions::inline);
+        set("once", declared.once(), it -> it.once(UNSERVED));
         set("buffer", declared.buffer().length > 0 || declared.capacity() != UNSET, it -> it.buffer(buffer()));
         set("concurrency", declared.concurrency() != 1, it -> it.concurrency(declared.concurrency()));
         set("maxBatch", declared.maxBatch() != UNSET, it -> it.maxBatch(declared.maxBatch()));

@@ -10,9 +10,11 @@ import io.domainbus.support.Failures;
 import io.domainbus.support.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,10 @@ final class Cascade {
     private static final int FAILURES_DESCRIBED = 5;
 
     final List<DomainEvent> followUps = new ArrayList<>();
+
+    /** The places of the follow-ups that reach the queued subscriptions by another way. */
+    private final BitSet inlineOnly = new BitSet(0);
+
     private int indirectFollowUps;
     private @Nullable CascadeLimitException refusal;
     private boolean refusalReported;
@@ -42,6 +48,11 @@ final class Cascade {
         }
         indirectFollowUps += depth > 1 ? events.length : 0;
         Collections.addAll(followUps, events);
+    }
+
+    void joinInlineOnly(int depth, DomainEvent... events) {
+        join(depth, events);
+        inlineOnly.set(followUps.size() - events.length, followUps.size());
     }
 
     void failed(String subscription, DomainEvent event, Throwable error) {
@@ -85,7 +96,10 @@ final class Cascade {
     }
 
     DomainEvent[] appendedTo(DomainEvent[] events) {
-        return Stream.concat(Arrays.stream(events), followUps.stream()).toArray(DomainEvent[]::new);
+        Stream<DomainEvent> toQueue = IntStream.range(0, followUps.size())
+                .filter(i -> !inlineOnly.get(i))
+                .mapToObj(followUps::get);
+        return Stream.concat(Arrays.stream(events), toQueue).toArray(DomainEvent[]::new);
     }
 
     /** Made once, since every branch of the chain is about to meet the same limit. */

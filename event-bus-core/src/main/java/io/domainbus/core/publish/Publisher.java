@@ -64,6 +64,28 @@ public final class Publisher {
         }
     }
 
+    /** What the handlers publish to the bus in turn goes the whole way. */
+    public void publishInline(List<? extends DomainEvent> list) {
+        DomainEvent[] events = checked(list, false);
+        if (!admission.routes().mayBeInline) {
+            return;
+        }
+        Caller caller = inline.caller();
+        if (caller.isInline()) {
+            caller.cascade().joinInlineOnly(caller.inlineDepth, events);
+            return;
+        }
+        Cascade cascade = inline.run(caller, new Publication(EventContext.NONE, null, false, events));
+        if (cascade != null) {
+            waiting.block(withFollowUps(new Publication(causes.capture(events), null, false), cascade));
+        }
+    }
+
+    public void publishQueued(List<? extends DomainEvent> list) {
+        DomainEvent[] events = checked(list, false);
+        waiting.block(new Publication(causes.capture(events), null, false, events));
+    }
+
     public CompletionStage<Void> publishAsync(DomainEvent event) {
         try {
             Publication rest = begin(checked(event), Patience.STAGE);

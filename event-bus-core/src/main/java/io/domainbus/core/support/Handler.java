@@ -4,6 +4,8 @@ import io.domainbus.AsyncEventHandler;
 import io.domainbus.BatchHandler;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventHandler;
+import io.domainbus.OnceRunner;
+import io.domainbus.SubscriptionOptions;
 import io.domainbus.support.Checks;
 import io.domainbus.support.MethodReferences;
 import java.util.List;
@@ -89,6 +91,36 @@ public record Handler(
         Checks.notNull(handler, "handler");
         return new Handler(
                 type::isAssignableFrom, Kind.ASYNC, event -> requireStage(handler.handle(type.cast(event))), null);
+    }
+
+    /** Returns this handler, behind the runner that makes it take effect once if the options have one. */
+    public Handler under(SubscriptionOptions options) {
+        OnceRunner runner = options.once().orElse(null);
+        if (runner == null) {
+            return this;
+        }
+        if (options.name().isEmpty()) {
+            throw new IllegalArgumentException("A handler that takes effect once needs a name to keep its marks under");
+        }
+        if (kind != Kind.BLOCKING) {
+            throw new IllegalArgumentException("Subscription '" + options.name().orElseThrow()
+                    + "' cannot take effect once: its handler returns a stage, which outlasts the transaction");
+        }
+        Call each = event -> {
+            runner.run(options, List.of(event), fresh -> call.handle(event));
+            return null;
+        };
+        Batching several = batching;
+        return new Handler(
+                accepts,
+                kind,
+                each,
+                several == null
+                        ? null
+                        : new Batching(several.groupOf, events -> {
+                            runner.run(options, events, fresh -> several.call.handle(fresh));
+                            return null;
+                        }));
     }
 
     public static <T> T requireStage(@Nullable T stage) {

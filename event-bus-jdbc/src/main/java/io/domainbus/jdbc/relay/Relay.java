@@ -43,6 +43,7 @@ public final class Relay implements Source {
     private final Keeper keeper;
     private final Housekeeping housekeeping;
     private final CompletableFuture<Void> stopped;
+    private final boolean feedsInline;
     private final long youngUntil;
     private final AtomicLong passed = new AtomicLong();
     private volatile boolean started;
@@ -52,7 +53,8 @@ public final class Relay implements Source {
 
     /** Each event of the log is wrapped before it is offered. It looks at the health only while it reports. */
     public Relay(
-            Shared shared, UnaryOperator<Envelope> wrap, DurableSubscriptions subscriptions, Predicate<Relay> reports) {
+            Shared shared, UnaryOperator<Envelope> wrap, boolean feedsInline, DurableSubscriptions subscriptions, Predicate<Relay> reports) {
+        this.feedsInline = feedsInline;
         this.shared = shared;
         this.subscriptions = subscriptions;
         this.reports = reports;
@@ -77,6 +79,9 @@ public final class Relay implements Source {
     @Override
     public void opened(Recipient recipient, boolean callerMayWait) {
         SubscriptionOptions options = recipient.options();
+        if (options.isInline() && !feedsInline) {
+            return;
+        }
         boolean fromNow = options.isOnEveryInstance() || System.nanoTime() - youngUntil >= 0;
         long start = options.isFromStart() ? 0 : fromNow ? feeder.end() : shared.furthest();
         Seat seat = new Seat(recipient, start, shared.codec(), lease, feeder.loop::wake, this::wakeKeeper);

@@ -59,9 +59,9 @@ public final class Sql {
         }
     }
 
-    /** Runs the first statements of a transaction that we have begun, and begins it again if they lose a race. */
+    /** Runs the first statements of a transaction. If they lose a race in one that we have begun, it begins again. */
     public <T> T opening(Database.Work<T, SQLException> work) throws SQLException {
-        return requireNonNull(loan).opening(work);
+        return loan == null ? work.run(this) : loan.opening(work);
     }
 
     /** Returns statements in the same transaction that are refused once an error has ended it, as PostgreSQL's all are. */
