@@ -25,6 +25,7 @@
     <module>event-bus-console</module>
     <module>local-kafka</module>
     <module>event-bus-kafka</module>
+    <module>event-bus-spring-boot-starter</module>
     <module>benchmarks</module>
     <module>todo-example</module>
     <module>manual</module>

@@ -72,6 +72,11 @@
         <artifactId>event-bus-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.domainbus</groupId>
+        <artifactId>event-bus-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -37,6 +37,7 @@ public final class JdbcStores {
     /** What the tables' names start with, unless {@link Builder#tablePrefix} says otherwise. */
     public static final String DEFAULT_TABLE_PREFIX = "domainbus_";
 
+    private final DataSource dataSource;
     private final Database database;
     private final EventCodec codec;
     private final Outbox outbox;
@@ -46,6 +47,7 @@ public final class JdbcStores {
     private final StoredSubscriptions subscriptions;
 
     private JdbcStores(Database database, EventCodec codec, Builder settings) {
+        dataSource = settings.dataSource;
         this.database = database;
         this.codec = codec;
         Shared shared = Shared.on(
@@ -172,7 +174,12 @@ public final class JdbcStores {
         return new Once(database, outbox, marks, lifelines, options);
     }
 
-    EventCodec codec() {
+    /** Returns the data source that the stores were built on. */
+    public DataSource dataSource() {
+ return dataSource;
+ }
+
+    public EventCodec codec() {
         return codec;
     }
 

@@ -349,7 +349,8 @@ public final class TestEventBus implements EventBus, TwoStepPublisher, Feedable,
             return new TestEventBus(this);
         }
 
-        private Builder with(UnaryOperator<JdkEventBus.Builder> setting) {
+        /** Applies settings that are written for a real bus. Its scheduler stays the test's. */
+        public Builder with(UnaryOperator<JdkEventBus.Builder> setting) {
             engine = engine.andThen(setting)::apply;
             return this;
         }
