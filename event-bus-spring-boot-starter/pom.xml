@@ -26,6 +26,17 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Boot's own, in place of the newer ones that the other modules test with. -->
+      <dependency>
+        <groupId>ch.qos.logback</groupId>
+        <artifactId>logback-classic</artifactId>
+        <version>1.5.34</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>1.15.12</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -74,6 +85,10 @@
     </dependency>
 
     <!-- These lie idle without Actuator. -->
+    <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-console</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.domainbus</groupId>
       <artifactId>event-bus-micrometer</artifactId>

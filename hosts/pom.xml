@@ -8,11 +8,12 @@
   <artifactId>hosts</artifactId>
   <version>0.2.0</version>
   <packaging>pom</packaging>
-  <description>Runs the Vert.x adapter's jar and its tests under the BOMs of the frameworks that it must work in.</description>
+  <description>Runs the Vert.x adapter and the Spring Boot starter under the BOMs of the frameworks that they must work in.</description>
 
   <modules>
     <module>quarkus-3.33</module>
     <module>quarkus-3.38</module>
+    <module>spring-boot-tests</module>
     <module>spring-boot-3.5</module>
     <module>spring-boot-4</module>
     <module>vertx-5.0</module>
@@ -27,6 +28,7 @@
     <bom.group>io.vertx</bom.group>
     <bom.artifact>vertx-stack-depchain</bom.artifact>
     <bom.version>5.2.3</bom.version>
+    <junit.version>5.14.5</junit.version>
     <host.tests>HostTest</host.tests>
   </properties>
 
@@ -35,7 +37,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

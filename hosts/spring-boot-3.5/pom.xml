@@ -5,15 +5,14 @@
 
   <parent>
     <groupId>io.domainbus</groupId>
-    <artifactId>hosts</artifactId>
+    <artifactId>host-spring-boot-tests</artifactId>
     <version>0.2.0</version>
+    <relativePath>../spring-boot-tests</relativePath>
   </parent>
 
   <artifactId>host-spring-boot-3.5</artifactId>
 
   <properties>
-    <bom.group>org.springframework.boot</bom.group>
-    <bom.artifact>spring-boot-dependencies</bom.artifact>
     <bom.version>3.5.16</bom.version>
     <host.vertx>none</host.vertx>
   </properties>

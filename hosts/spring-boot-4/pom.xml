@@ -5,16 +5,28 @@
 
   <parent>
     <groupId>io.domainbus</groupId>
-    <artifactId>hosts</artifactId>
+    <artifactId>host-spring-boot-tests</artifactId>
     <version>0.2.0</version>
+    <relativePath>../spring-boot-tests</relativePath>
   </parent>
 
   <artifactId>host-spring-boot-4</artifactId>
 
   <properties>
-    <bom.group>org.springframework.boot</bom.group>
-    <bom.artifact>spring-boot-dependencies</bom.artifact>
     <bom.version>4.2.0</bom.version>
     <host.vertx>5.2</host.vertx>
+    <junit.version>6.1.3</junit.version>
   </properties>
+
+  <!-- Boot 4 has a module for each integration. -->
+  <dependencies>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-flyway</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-micrometer-tracing-opentelemetry</artifactId>
+    </dependency>
+  </dependencies>
 </project>

@@ -53,7 +53,7 @@ public final class Subscribers {
                 .sorted()
                 .toList();
         for (String key : properties.keySet()) {
-            if (names.stream().noneMatch(name -> keyFor(name).equals(Optional.of(key)))) {
+            if (names.stream().noneMatch(name -> spells(key, name))) {
                 throw new StartupMistake(
                         "There are properties under '%s%s', but no subscriber bean has that name.".formatted(PREFIX, key),
                         ("Correct the name or remove them. The subscriber beans are named %s. A name with a dot goes in brackets, as in"
@@ -88,10 +88,16 @@ public final class Subscribers {
                 .orElse(declared);
     }
 
-    /** An environment variable can spell neither dashes nor capitals. */
     private Optional<String> keyFor(String name) {
-        String bare = name.replaceAll("[^\\p{Alnum}]", "").toLowerCase(Locale.ROOT);
-        return Stream.of(name, bare).filter(properties::containsKey).findFirst();
+        return properties.containsKey(name)
+                ? Optional.of(name)
+                : properties.keySet().stream().filter(key -> spells(key, name)).findFirst();
+    }
+
+    /** Spring tells property names apart by neither dashes nor case, and an environment variable cannot spell a dot. */
+    private static boolean spells(String key, String name) {
+        String bare = key.replace("-", "");
+        return bare.equalsIgnoreCase(name.replace("-", "")) || key.equalsIgnoreCase(name.replaceAll("[-._]", ""));
     }
 
     private OnceRunners runners(SubscriberBean subscriber) {
