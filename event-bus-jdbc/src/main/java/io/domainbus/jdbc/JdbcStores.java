@@ -176,10 +176,10 @@ public final class JdbcStores {
 
     /** Returns the data source that the stores were built on. */
     public DataSource dataSource() {
- return dataSource;
- }
+        return dataSource;
+    }
 
-    public EventCodec codec() {
+    EventCodec codec() {
         return codec;
     }
 

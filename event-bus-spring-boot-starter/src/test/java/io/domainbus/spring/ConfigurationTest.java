@@ -1,12 +1,10 @@
 package io.domainbus.spring;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.domainbus.spring.Contexts.heardIn;
 import static io.domainbus.spring.Contexts.placed;
-import io.domainbus.spring.Contexts.Mail;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
-import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.zaxxer.hikari.HikariDataSource;
 import io.domainbus.BufferPolicy;
 import io.domainbus.DomainEvent;
@@ -19,8 +17,9 @@ import io.domainbus.HeaderPropagator;
 import io.domainbus.RetryPolicy;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.core.JdkEventBus;
-import io.domainbus.jackson.JacksonEventCodec;
+import io.domainbus.jackson3.Jackson3EventCodec;
 import io.domainbus.jdbc.JdbcStores;
+import io.domainbus.spring.Contexts.Mail;
 import io.domainbus.spring.publish.TransactionalPublisher;
 import io.domainbus.spring.shop.ShopApplication;
 import io.domainbus.spring.subscribe.SubscriptionProperties;
@@ -36,6 +35,9 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.boot.SpringBootVersion;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -57,11 +59,27 @@ class ConfigurationTest {
 
     @Test
     void aPropertyTakesThePlaceOfItsElementAndLeavesTheOthers() {
-        Contexts.onH2().withBean(Declared.class)
-                .withPropertyValues(Stream.of("concurrency=8", "max-batch=5", "timeout=3s", "buffer=sliding", "retry-delay=2s", "fixed-delay=true",
-                        "max-delay=1m", "jitter=0", "abort-on=java.io.IOException", "continue-after-dead-letter=true", "deduplicate=10",
-                        "formerly=mailer,post", "from-start=true", "once=true", "inline=false", "on-every-instance=false")
-                        .map("domainbus.subscriptions.order-mail."::concat).toArray(String[]::new))
+        Contexts.onH2()
+                .withBean(Declared.class)
+                .withPropertyValues(Stream.of(
+                                "concurrency=8",
+                                "max-batch=5",
+                                "timeout=3s",
+                                "buffer=sliding",
+                                "retry-delay=2s",
+                                "fixed-delay=true",
+                                "max-delay=1m",
+                                "jitter=0",
+                                "abort-on=java.io.IOException",
+                                "continue-after-dead-letter=true",
+                                "deduplicate=10",
+                                "formerly=mailer,post",
+                                "from-start=true",
+                                "once=true",
+                                "inline=false",
+                                "on-every-instance=false")
+                        .map("domainbus.subscriptions.order-mail."::concat)
+                        .toArray(String[]::new))
                 .run(context -> {
                     SubscriptionOptions options = optionsOf(context);
                     RetryPolicy retry = options.retry().orElseThrow();
@@ -83,18 +101,25 @@ class ConfigurationTest {
 
     @Test
     void everyElementThatIsAnOptionHasAProperty() {
-        assertThat(Stream.of(EventSubscriber.class.getDeclaredMethods()).map(Method::getName).filter(name -> !Set.of("name", "covers").contains(name)))
-                .containsExactlyInAnyOrderElementsOf(Stream.of(SubscriptionProperties.class.getRecordComponents()).map(each -> each.getName()).toList());
+        assertThat(Stream.of(EventSubscriber.class.getDeclaredMethods())
+                        .map(Method::getName)
+                        .filter(name -> !Set.of("name", "covers").contains(name)))
+                .containsExactlyInAnyOrderElementsOf(Stream.of(SubscriptionProperties.class.getRecordComponents())
+                        .map(each -> each.getName())
+                        .toList());
     }
 
     @Test
     void theEnvironmentCanSetAnOptionOfANameWithADash() {
         var variables = new SystemEnvironmentPropertySource(
-                StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME, Map.of("DOMAINBUS_SUBSCRIPTIONS_ORDERMAIL_CONCURRENCY", "4"));
+                StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME,
+                Map.of("DOMAINBUS_SUBSCRIPTIONS_ORDERMAIL_CONCURRENCY", "4"));
 
-        Contexts.bare().withBean(Declared.class)
+        Contexts.bare()
+                .withBean(Declared.class)
                 .withPropertyValues("domainbus.subscriptions.order-mail.max-batch=5")
-                .withInitializer(context -> context.getEnvironment().getPropertySources().addFirst(variables))
+                .withInitializer(
+                        context -> context.getEnvironment().getPropertySources().addFirst(variables))
                 .run(context -> {
                     assertThat(optionsOf(context).concurrency()).isEqualTo(4);
                     assertThat(optionsOf(context).maxBatch()).isEqualTo(5);
@@ -103,50 +128,68 @@ class ConfigurationTest {
 
     @Test
     void theDefaultsAreTheBuses() {
-        Contexts.bare().withBean(Mail.class)
+        Contexts.bare()
+                .withBean(Mail.class)
                 .withPropertyValues("domainbus.defaults.capacity=10", "domainbus.defaults.retries=9")
                 .run(context -> {
                     assertThat(optionsOf(context).buffer()).contains(BufferPolicy.bounded(10));
-                    assertThat(optionsOf(context).retry().orElseThrow().retries()).isEqualTo(9);
+                    assertThat(optionsOf(context).retry().orElseThrow().retries())
+                            .isEqualTo(9);
                 });
     }
 
     @Test
     void thePropertiesAreDescribedForTheIde() throws IOException {
         List<String> files = new ArrayList<>();
-        for (var each : new PathMatchingResourcePatternResolver().getResources("classpath*:META-INF/spring-configuration-metadata.json")) {
+        for (var each : new PathMatchingResourcePatternResolver()
+                .getResources("classpath*:META-INF/spring-configuration-metadata.json")) {
             files.add(each.getContentAsString(UTF_8));
         }
 
-        assertThat(files.stream().filter(each -> each.contains("domainbus.durable"))).singleElement().asString()
-                .contains("domainbus.defaults.retry-delay", "domainbus.jdbc.poll-interval", "SubscriptionProperties>", "How long handlers may go on");
+        assertThat(files.stream().filter(each -> each.contains("domainbus.durable")))
+                .singleElement()
+                .asString()
+                .contains(
+                        "domainbus.defaults.retry-delay",
+                        "domainbus.jdbc.poll-interval",
+                        "SubscriptionProperties>",
+                        "How long handlers may go on");
     }
 
     @Test
     void eventsAreFoundUnderTheApplicationsPackagesAndTheTablesGoWhereTheyAreTold() {
         Contexts.onH2()
-                .withInitializer(context -> AutoConfigurationPackages.register((BeanDefinitionRegistry) context, ShopApplication.class.getPackageName()))
+                .withInitializer(context -> AutoConfigurationPackages.register(
+                        (BeanDefinitionRegistry) context, ShopApplication.class.getPackageName()))
                 .withPropertyValues("domainbus.jdbc.schema=EVENTS", "domainbus.jdbc.table-prefix=shop_")
                 .run(context -> {
-                    assertThat(context.getBean(EventCodec.class).types()).containsKeys("order.placed", "stock.reserved");
-                    assertThat(new JdbcTemplate(context.getBean(DataSource.class)).queryForList("SELECT * FROM events.shop_outbox")).isEmpty();
+                    assertThat(context.getBean(EventCodec.class).types())
+                            .containsKeys("order.placed", "stock.reserved");
+                    assertThat(new JdbcTemplate(context.getBean(DataSource.class))
+                                    .queryForList("SELECT * FROM events.shop_outbox"))
+                            .isEmpty();
                 });
     }
 
     static class Service {
-        @Autowired EventPublisher events;
+        @Autowired
+        EventPublisher events;
     }
 
     @Test
     void theInjectedPublisherIsTheTransactionalOneAlsoBesideABusOfTheApplications() {
-        Contexts.bare().withBean(Service.class).withBean(Mail.class).withBean("own", EventBus.class, JdkEventBus::create).run(context -> {
-            assertThat(context.getBean(Service.class).events).isInstanceOf(TransactionalPublisher.class);
+        Contexts.bare()
+                .withBean(Service.class)
+                .withBean(Mail.class)
+                .withBean("own", EventBus.class, JdkEventBus::create)
+                .run(context -> {
+                    assertThat(context.getBean(Service.class).events).isInstanceOf(TransactionalPublisher.class);
 
-            context.getBean(Service.class).events.publish(placed("milk"));
+                    context.getBean(Service.class).events.publish(placed("milk"));
 
-            assertThat(heardIn(context)).containsExactly("milk");
-            assertThat(context.getBeansOfType(EventBus.class)).containsOnlyKeys("own");
-        });
+                    assertThat(heardIn(context)).containsExactly("milk");
+                    assertThat(context.getBeansOfType(EventBus.class)).containsOnlyKeys("own");
+                });
     }
 
     record Doubling(EventPublisher next) implements EventPublisher {
@@ -160,17 +203,18 @@ class ConfigurationTest {
     @Test
     void aPublisherOfTheApplicationsIsPreferredAndCanWrapTheStarters() {
         Contexts.bare().withBean(Service.class).withBean(Doubling.class).run(context -> {
-            assertThat(context.getBean(Service.class).events).isInstanceOfSatisfying(
-                    Doubling.class, own -> assertThat(own.next()).isInstanceOf(TransactionalPublisher.class));
+            assertThat(context.getBean(Service.class).events)
+                    .isInstanceOfSatisfying(
+                            Doubling.class, own -> assertThat(own.next()).isInstanceOf(TransactionalPublisher.class));
         });
     }
 
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(name = "com.fasterxml.jackson.databind.ObjectMapper")
+    @ConditionalOnClass(name = "tools.jackson.databind.ObjectMapper")
     static class Upcasting {
         @Bean
         EventCodec codec(StoredEventTypes types) {
-            return JacksonEventCodec.of(types.toArray()).withUpcaster("order.placed", json -> json.remove("colour"));
+            return Jackson3EventCodec.of(types.toArray()).withUpcaster("order.placed", json -> json.remove("colour"));
         }
     }
 
@@ -193,7 +237,9 @@ class ConfigurationTest {
             }
         };
 
-        Contexts.onH2().withBean(Mail.class).withUserConfiguration(Upcasting.class)
+        Contexts.onH2()
+                .withBean(Mail.class)
+                .withUserConfiguration(Upcasting.class)
                 .withBean(HandlerInterceptor.class, () -> interceptor)
                 .withBean(HeaderPropagator.class, () -> tenant)
                 .withBean(EventBusCustomizer.class, () -> builder -> builder.retry(RetryPolicy.none()))
@@ -202,21 +248,28 @@ class ConfigurationTest {
 
                     assertThat(heardIn(context)).containsExactly("milk");
                     assertThat(calls).containsExactly("mail {tenant=acme}");
-                    assertThat(optionsOf(context).retry().orElseThrow().retries()).isZero();
-                    assertThat(context.getBeansOfType(EventCodec.class)).hasSize(1);
+                    assertThat(optionsOf(context).retry().orElseThrow().retries())
+                            .isZero();
+                    assertThat(context.getBeansOfType(EventCodec.class))
+                            .containsOnlyKeys(
+                                    SpringBootVersion.getVersion().startsWith("3.") ? "domainbusCodec" : "codec");
                 });
     }
 
     @Test
     void theStoresGoBehindAProxyThatJoinsTransactions() {
         try (HikariDataSource pool = Contexts.pool(Contexts.newUrl())) {
-            Contexts.bare().withBean(DataSource.class, () -> new TransactionAwareDataSourceProxy(pool))
-                    .withUserConfiguration(Contexts.Managed.class).withBean(Mail.class)
+            Contexts.bare()
+                    .withBean(DataSource.class, () -> new TransactionAwareDataSourceProxy(pool))
+                    .withUserConfiguration(Contexts.Managed.class)
+                    .withBean(Mail.class)
                     .run(context -> {
-                        context.getBean(TransactionTemplate.class).executeWithoutResult(status -> context.publishEvent(placed("milk")));
+                        context.getBean(TransactionTemplate.class)
+                                .executeWithoutResult(status -> context.publishEvent(placed("milk")));
 
                         assertThat(heardIn(context)).containsExactly("milk");
-                        assertThat(context.getBean(JdbcStores.class).dataSource()).isSameAs(pool);
+                        assertThat(context.getBean(JdbcStores.class).dataSource())
+                                .isSameAs(pool);
                     });
         }
     }

@@ -1,6 +1,5 @@
 package io.domainbus.spring;
 
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import com.zaxxer.hikari.HikariDataSource;
 import io.domainbus.EventMetadata;
 import io.domainbus.EventSubscriber;
@@ -13,6 +12,7 @@ import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.sql.DataSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -27,7 +27,8 @@ final class Contexts {
 
     static ApplicationContextRunner bare() {
         return new ApplicationContextRunner()
-                .withConfiguration(AutoConfigurations.of(DomainbusAutoConfiguration.class, DomainbusActuatorAutoConfiguration.class));
+                .withConfiguration(AutoConfigurations.of(
+                        DomainbusAutoConfiguration.class, DomainbusActuatorAutoConfiguration.class));
     }
 
     static ApplicationContextRunner onH2() {
@@ -35,7 +36,8 @@ final class Contexts {
     }
 
     static ApplicationContextRunner on(String url) {
-        return bare().withBean("dataSource", DataSource.class, () -> pool(url), bean -> bean.setDestroyMethodName("close"))
+        return bare().withBean(
+                        "dataSource", DataSource.class, () -> pool(url), bean -> bean.setDestroyMethodName("close"))
                 .withUserConfiguration(Managed.class);
     }
 

@@ -1,10 +1,10 @@
 package io.domainbus.spring;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static io.domainbus.spring.Contexts.heardIn;
 import static io.domainbus.spring.Contexts.placed;
-import io.domainbus.spring.Contexts.Mail;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
 import com.zaxxer.hikari.HikariDataSource;
 import io.domainbus.EventBus;
 import io.domainbus.EventCodec;
@@ -15,6 +15,7 @@ import io.domainbus.jackson.JacksonEventCodec;
 import io.domainbus.jackson3.Jackson3EventCodec;
 import io.domainbus.jdbc.JdbcStores;
 import io.domainbus.jdbc.OutboxRelay;
+import io.domainbus.spring.Contexts.Mail;
 import io.domainbus.spring.shop.OrderPlaced;
 import java.time.Duration;
 import java.util.List;
@@ -41,8 +42,11 @@ class LifecycleTest {
         String url = Contexts.newUrl();
         List<String> skus = IntStream.range(0, 200).mapToObj(Integer::toString).toList();
         try (HikariDataSource pool = Contexts.pool(url)) {
-            JdbcStores.builder(pool).codec(codec()).build()
-                    .useTransaction(tx -> tx.publishAll(skus.stream().map(Contexts::placed).toList()));
+            JdbcStores.builder(pool)
+                    .codec(codec())
+                    .build()
+                    .useTransaction(tx ->
+                            tx.publishAll(skus.stream().map(Contexts::placed).toList()));
         }
         ApplicationContextRunner runner = Contexts.on(url).withBean(Mail.class);
 
@@ -51,7 +55,9 @@ class LifecycleTest {
     }
 
     private static EventCodec codec() {
-        return SpringBootVersion.getVersion().startsWith("3.") ? JacksonEventCodec.of(OrderPlaced.class) : Jackson3EventCodec.of(OrderPlaced.class);
+        return SpringBootVersion.getVersion().startsWith("3.")
+                ? JacksonEventCodec.of(OrderPlaced.class)
+                : Jackson3EventCodec.of(OrderPlaced.class);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -68,8 +74,11 @@ class LifecycleTest {
         final List<String> calls = new CopyOnWriteArrayList<>();
         final Set<String> tried = ConcurrentHashMap.newKeySet();
 
-        @Autowired EventPublisher events;
-        @Autowired EventBus bus;
+        @Autowired
+        EventPublisher events;
+
+        @Autowired
+        EventBus bus;
 
         @Subscribe
         void on(OrderPlaced event) {
@@ -82,7 +91,8 @@ class LifecycleTest {
         @Override
         public void start() {
             events.publish(placed("first"));
-            calls.add("started with " + bus.subscription("ledger").orElseThrow().stats().accepted());
+            calls.add("started with "
+                    + bus.subscription("ledger").orElseThrow().stats().accepted());
         }
 
         @Override
@@ -131,7 +141,8 @@ class LifecycleTest {
 
     @Test
     void aHandlerThatHangsIsExplainedAndGivenUpAndItsEventIsKept() {
-        ApplicationContextRunner runner = Contexts.on(Contexts.newUrl()).withPropertyValues("domainbus.shutdown-grace=50ms");
+        ApplicationContextRunner runner =
+                Contexts.on(Contexts.newUrl()).withPropertyValues("domainbus.shutdown-grace=50ms");
 
         runner.withBean(Hanging.class).run(context -> {
             context.publishEvent(placed("milk"));
@@ -142,6 +153,7 @@ class LifecycleTest {
                     .withMessageContaining("'hanging' has 1 pending");
         });
 
-        runner.withBean(Mended.class).run(context -> assertThat(heardIn(context)).containsExactly("milk"));
+        runner.withBean(Mended.class)
+                .run(context -> assertThat(heardIn(context)).containsExactly("milk"));
     }
 }

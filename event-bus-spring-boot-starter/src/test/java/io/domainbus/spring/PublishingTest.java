@@ -1,12 +1,11 @@
 package io.domainbus.spring;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static io.domainbus.spring.Contexts.heardIn;
 import static io.domainbus.spring.Contexts.placed;
-import io.domainbus.spring.Contexts.Mail;
-import org.springframework.transaction.support.TransactionSynchronization;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.zaxxer.hikari.HikariDataSource;
 import io.domainbus.EventBus;
 import io.domainbus.EventPublisher;
@@ -14,6 +13,7 @@ import io.domainbus.EventSubscriber;
 import io.domainbus.InlineHandlerException;
 import io.domainbus.Subscribe;
 import io.domainbus.jdbc.JdbcStores;
+import io.domainbus.spring.Contexts.Mail;
 import io.domainbus.spring.shop.OrderPlaced;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -29,6 +29,7 @@ import org.springframework.context.event.SimpleApplicationEventMulticaster;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -37,7 +38,8 @@ class PublishingTest {
     static class Totals {
         final List<String> heard = new CopyOnWriteArrayList<>();
 
-        @Autowired EventPublisher events;
+        @Autowired
+        EventPublisher events;
 
         @Subscribe
         void on(OrderPlaced event) {
@@ -51,7 +53,10 @@ class PublishingTest {
     }
 
     private static ApplicationContextRunner context(boolean durable) {
-        return Contexts.onH2().withPropertyValues("domainbus.durable=" + durable).withBean(Mail.class).withBean(Totals.class);
+        return Contexts.onH2()
+                .withPropertyValues("domainbus.durable=" + durable)
+                .withBean(Mail.class)
+                .withBean(Totals.class);
     }
 
     @ParameterizedTest
@@ -62,7 +67,12 @@ class PublishingTest {
                 context.getBean(EventPublisher.class).publish(placed("cause"));
 
                 assertThat(context.getBean(Totals.class).heard).containsExactly("cause", "effect");
-                assertThat(context.getBean(EventBus.class).subscription("mail").orElseThrow().stats().accepted()).isZero();
+                assertThat(context.getBean(EventBus.class)
+                                .subscription("mail")
+                                .orElseThrow()
+                                .stats()
+                                .accepted())
+                        .isZero();
             });
 
             assertThat(heardIn(context)).containsExactly("cause", "effect");
@@ -148,20 +158,23 @@ class PublishingTest {
         SimpleApplicationEventMulticaster multicaster = new SimpleApplicationEventMulticaster();
         multicaster.setTaskExecutor(unused -> {});
 
-        context(true).withBean("applicationEventMulticaster", ApplicationEventMulticaster.class, () -> multicaster).run(context -> {
-            context.publishEvent(placed("milk"));
+        context(true)
+                .withBean("applicationEventMulticaster", ApplicationEventMulticaster.class, () -> multicaster)
+                .run(context -> {
+                    context.publishEvent(placed("milk"));
 
-            assertThat(heardIn(context)).containsExactly("milk");
-        });
+                    assertThat(heardIn(context)).containsExactly("milk");
+                });
     }
 
     @Test
     void anEventOfAChildContextIsPublishedOnce() {
-        context(true).run(parent -> Contexts.bare().withParent(parent).run(child -> {
-            child.publishEvent(placed("milk"));
+        context(true)
+                .run(parent -> Contexts.bare().withParent(parent).run(child -> {
+                    child.publishEvent(placed("milk"));
 
-            assertThat(heardIn(parent)).containsExactly("milk");
-        }));
+                    assertThat(heardIn(parent)).containsExactly("milk");
+                }));
     }
 
     @Test
@@ -178,7 +191,8 @@ class PublishingTest {
 
     @EventSubscriber(name = "slow", timeout = "PT0.05S", retries = 0)
     static class Slow {
-        @Autowired DataSource dataSource;
+        @Autowired
+        DataSource dataSource;
 
         @Subscribe
         @Transactional
@@ -197,7 +211,8 @@ class PublishingTest {
             context.publishEvent(placed("milk"));
             context.getBean(PendingEvents.class).await();
 
-            assertThat(context.getBean(EventBus.class).deadLetters().countsBySubscription()).containsOnlyKeys("slow");
+            assertThat(context.getBean(EventBus.class).deadLetters().countsBySubscription())
+                    .containsOnlyKeys("slow");
             assertThat(jdbc.queryForList("SELECT * FROM notes")).isEmpty();
         });
     }

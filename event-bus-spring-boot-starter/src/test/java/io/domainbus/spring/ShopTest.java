@@ -2,8 +2,7 @@ package io.domainbus.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import org.junit.jupiter.api.function.Executable;
-import org.springframework.transaction.support.TransactionSynchronization;
+
 import io.domainbus.EventBus;
 import io.domainbus.EventCodec;
 import io.domainbus.EventMetadata;
@@ -21,12 +20,14 @@ import io.domainbus.spring.shop.ShopApplication;
 import io.domainbus.spring.shop.StockReserved;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,12 +41,20 @@ import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.support.DefaultTransactionDefinition;
+import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.ReflectionUtils;
 
 /** The shop on JPA and Boot's embedded H2. Its pool has auto-commit off, which hides that no transaction is open. */
-@SpringBootTest(classes = ShopApplication.class, webEnvironment = SpringBootTest.WebEnvironment.NONE, properties = {
-    "spring.datasource.hikari.auto-commit=false", "domainbus.defaults.retry-delay=1ms", "spring.flyway.enabled=false"})
+@SpringBootTest(
+        classes = ShopApplication.class,
+        webEnvironment = SpringBootTest.WebEnvironment.NONE,
+        properties = {
+            "spring.datasource.hikari.auto-commit=false",
+            "domainbus.defaults.retry-delay=1ms",
+            "spring.flyway.enabled=false"
+        })
 @DirtiesContext
 public class ShopTest {
     private static final Executable CHECKED = () -> {
@@ -58,16 +67,35 @@ public class ShopTest {
     private final String sku = UUID.randomUUID().toString();
     private final OrderPlaced placed = new OrderPlaced(EventMetadata.of(sku, 1), sku);
 
-    @Autowired Orders orders;
-    @Autowired Purchases purchases;
-    @Autowired Charges charges;
-    @Autowired Mishaps mishaps;
-    @Autowired EventPublisher events;
-    @Autowired EventBus bus;
-    @Autowired PendingEvents pending;
-    @Autowired PlatformTransactionManager manager;
-    @Autowired JdbcTemplate jdbc;
-    @Autowired ConfigurableApplicationContext context;
+    @Autowired
+    Orders orders;
+
+    @Autowired
+    Purchases purchases;
+
+    @Autowired
+    Charges charges;
+
+    @Autowired
+    Mishaps mishaps;
+
+    @Autowired
+    EventPublisher events;
+
+    @Autowired
+    EventBus bus;
+
+    @Autowired
+    PendingEvents pending;
+
+    @Autowired
+    PlatformTransactionManager manager;
+
+    @Autowired
+    JdbcTemplate jdbc;
+
+    @Autowired
+    ConfigurableApplicationContext context;
 
     @AfterEach
     void nothingIsLeft() {
@@ -129,22 +157,24 @@ public class ShopTest {
     @ValueSource(strings = {"beforeCommit", "afterCommit", "afterCompletion"})
     void anEventFromATransactionsCallbackIsStored(String callback) {
         Consumer<String> publishIn = now -> events.publishAll(now.equals(callback) ? List.of(placed) : List.of());
-        in(Propagation.REQUIRED, status -> TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-            @Override
-            public void beforeCommit(boolean readOnly) {
-                publishIn.accept("beforeCommit");
-            }
+        in(
+                Propagation.REQUIRED,
+                status -> TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                    @Override
+                    public void beforeCommit(boolean readOnly) {
+                        publishIn.accept("beforeCommit");
+                    }
 
-            @Override
-            public void afterCommit() {
-                publishIn.accept("afterCommit");
-            }
+                    @Override
+                    public void afterCommit() {
+                        publishIn.accept("afterCommit");
+                    }
 
-            @Override
-            public void afterCompletion(int outcome) {
-                publishIn.accept("afterCompletion");
-            }
-        }));
+                    @Override
+                    public void afterCompletion(int outcome) {
+                        publishIn.accept("afterCompletion");
+                    }
+                }));
 
         assertEachHasCharged(1);
     }
@@ -212,11 +242,11 @@ public class ShopTest {
     @Test
     void eventsWaitWhileTheContextIsPausedAndGoOnAfterwards() {
         for (int pauses = 1; pauses <= 2; pauses++) {
-            context.stop();
+            call("pause", context::stop);
             orders.place(new Purchase(sku));
             assertThat(context.getBean(JdbcStores.class).outbox().size()).isOne();
 
-            context.start();
+            call("restart", context::start);
 
             assertEachHasCharged(pauses);
         }
@@ -232,11 +262,21 @@ public class ShopTest {
     @Test
     void theCodecIsOnBootsJackson() {
         assertThat(context.getBean(EventCodec.class))
-                .isInstanceOf(SpringBootVersion.getVersion().startsWith("3.") ? JacksonEventCodec.class : Jackson3EventCodec.class);
+                .isInstanceOf(
+                        SpringBootVersion.getVersion().startsWith("3.")
+                                ? JacksonEventCodec.class
+                                : Jackson3EventCodec.class);
+    }
+
+    /** Spring 7's test cache has methods of its own for this. */
+    private void call(String inSpring7, Runnable inSpring6) {
+        Optional.ofNullable(ReflectionUtils.findMethod(ConfigurableApplicationContext.class, inSpring7))
+                .ifPresentOrElse(method -> ReflectionUtils.invokeMethod(method, context), inSpring6);
     }
 
     private void in(Propagation propagation, Consumer<TransactionStatus> work) {
-        new TransactionTemplate(manager, new DefaultTransactionDefinition(propagation.value())).executeWithoutResult(work);
+        new TransactionTemplate(manager, new DefaultTransactionDefinition(propagation.value()))
+                .executeWithoutResult(work);
     }
 
     private void assertEachHasCharged(long times) {

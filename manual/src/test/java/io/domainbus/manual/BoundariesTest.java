@@ -35,6 +35,7 @@ class BoundariesTest {
     io.domainbus.jackson..    | io.domainbus.json com.fasterxml.jackson..
     io.domainbus.jackson3     | io.domainbus.json com.fasterxml.jackson.annotation tools.jackson..
     io.domainbus.jdbc..       | io.domainbus.core io.domainbus.core.support io.domainbus.sync org.slf4j.. org.springframework..
+    io.domainbus.spring..     | io.domainbus.console io.domainbus.core io.domainbus.core.annotation io.domainbus.jackson io.domainbus.jackson3 io.domainbus.jdbc io.domainbus.micrometer io.domainbus.testkit io.domainbus.vertx io.micrometer.. io.vertx.core jakarta.servlet.. org.aopalliance.. org.junit.. org.slf4j.. org.springframework..
     io.domainbus.kafka..      | org.apache.kafka.. org.slf4j..
     """)
     void aLibraryUsesOnlyTheApiAndWhatItAdapts(String library, String others) {

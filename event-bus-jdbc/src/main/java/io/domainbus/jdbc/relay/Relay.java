@@ -53,7 +53,11 @@ public final class Relay implements Source {
 
     /** Each event of the log is wrapped before it is offered. It looks at the health only while it reports. */
     public Relay(
-            Shared shared, UnaryOperator<Envelope> wrap, boolean feedsInline, DurableSubscriptions subscriptions, Predicate<Relay> reports) {
+            Shared shared,
+            UnaryOperator<Envelope> wrap,
+            boolean feedsInline,
+            DurableSubscriptions subscriptions,
+            Predicate<Relay> reports) {
         this.feedsInline = feedsInline;
         this.shared = shared;
         this.subscriptions = subscriptions;

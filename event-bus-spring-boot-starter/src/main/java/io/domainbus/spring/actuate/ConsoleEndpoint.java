@@ -1,15 +1,14 @@
 package io.domainbus.spring.actuate;
 
-import org.springframework.boot.actuate.endpoint.annotation.Selector;
-import org.springframework.http.HttpHeaders;
-import java.security.Principal;
 import io.domainbus.console.ConsoleHandler;
 import io.domainbus.console.ConsoleRequest;
 import io.domainbus.console.ConsoleResponse;
 import jakarta.servlet.http.HttpServletRequest;
+import java.security.Principal;
 import org.springframework.beans.PropertyAccessorFactory;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
 import org.springframework.http.ResponseEntity;
@@ -49,7 +48,8 @@ public final class ConsoleEndpoint implements AutoCloseable {
 
     /** An operation is given neither the headers nor the raw address, and the console needs both. */
     private ResponseEntity<byte[]> answer() {
-        HttpServletRequest http = ((ServletRequestAttributes) RequestContextHolder.currentRequestAttributes()).getRequest();
+        HttpServletRequest http =
+                ((ServletRequestAttributes) RequestContextHolder.currentRequestAttributes()).getRequest();
         ConsoleResponse response = console.handle(describe(http));
         ResponseEntity.BodyBuilder entity = ResponseEntity.status(response.status());
         response.headers().forEach(entity::header);
@@ -69,6 +69,7 @@ public final class ConsoleEndpoint implements AutoCloseable {
     }
 
     private static String property(Object bean, String name) {
-        return String.valueOf(PropertyAccessorFactory.forBeanPropertyAccess(bean).getPropertyValue(name));
+        return String.valueOf(
+                PropertyAccessorFactory.forBeanPropertyAccess(bean).getPropertyValue(name));
     }
 }

@@ -1,6 +1,5 @@
 package io.domainbus.spring.actuate;
 
-import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import io.domainbus.EventBus;
 import io.domainbus.console.EventBusConsole;
 import io.domainbus.micrometer.EventBusMetrics;
@@ -19,6 +18,7 @@ import org.springframework.boot.autoconfigure.AutoConfigureOrder;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;

@@ -27,7 +27,8 @@ final class BusConfiguration {
     static final class OnVertx {
         @Bean
         EventBus domainbus(BeanFactory beans, Vertx vertx) {
-            return BusSettings.apply(beans, VertxEventBus.builder().vertx(vertx)).build();
+            return BusSettings.apply(beans, VertxEventBus.builder().vertx(vertx))
+                    .build();
         }
     }
 }

@@ -18,7 +18,8 @@ public final class BusSettings {
 
     public static <B extends BusBuilder<B>> B apply(BeanFactory beans, B builder) {
         DomainbusProperties properties = beans.getBean(DomainbusProperties.class);
-        SubscriptionOptions defaults = properties.defaults().applyTo(DeclaredOptions.annotationOf(Object.class), "domainbus.defaults");
+        SubscriptionOptions defaults =
+                properties.defaults().applyTo(DeclaredOptions.annotationOf(Object.class), "domainbus.defaults");
         defaults.buffer().ifPresent(builder::buffer);
         defaults.retry().ifPresent(builder::retry);
         builder.publishTimeout(properties.publishTimeout());

@@ -14,7 +14,6 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
@@ -25,7 +24,8 @@ import org.springframework.util.ClassUtils;
 /** Finds the application's events, and gives them a codec on the generation of Jackson that Spring Boot uses. */
 @Configuration(proxyBeanMethods = false)
 final class CodecConfiguration {
-    private static final String BOOTS_JACKSON_3 = "org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration";
+    private static final String BOOTS_JACKSON_3 =
+            "org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration";
 
     /** They are those with a name under the application's packages, and those that its subscribers take from anywhere. */
     @Bean
@@ -37,7 +37,8 @@ final class CodecConfiguration {
         List<String> own = AutoConfigurationPackages.has(context) ? AutoConfigurationPackages.get(context) : List.of();
         Stream<Class<?>> found = Stream.concat(own.stream(), properties.eventPackages().stream())
                 .flatMap(name -> scanner.findCandidateComponents(name).stream())
-                .map(each -> ClassUtils.resolveClassName(Objects.requireNonNull(each.getBeanClassName()), context.getClassLoader()));
+                .map(each -> ClassUtils.resolveClassName(
+                        Objects.requireNonNull(each.getBeanClassName()), context.getClassLoader()));
         Stream<Class<?>> taken = SubscriberBean.findAll(context.getBeanFactory()).stream()
                 .flatMap(SubscriberBean::eventTypes)
                 .flatMap(CodecConfiguration::withSubtypes);
@@ -50,14 +51,18 @@ final class CodecConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    EventCodec domainbusCodec(StoredEventTypes types, ApplicationContext context) {
+    EventCodec domainbusCodec(StoredEventTypes types, ConfigurableApplicationContext context) {
+        SubscriberBean.findAll(context.getBeanFactory()).forEach(each -> each.requireAmong(types.all()));
         boolean jackson3 = ClassUtils.isPresent(BOOTS_JACKSON_3, context.getClassLoader())
-                && !"jackson2".equals(context.getEnvironment().getProperty("spring.http.converters.preferred-json-mapper"));
+                && !"jackson2"
+                        .equals(context.getEnvironment().getProperty("spring.http.converters.preferred-json-mapper"));
         try {
             return jackson3 ? Jackson3EventCodec.of(types.toArray()) : JacksonEventCodec.of(types.toArray());
         } catch (IllegalArgumentException refused) {
             throw new StartupMistake(
-                    "An event cannot be stored. " + refused.getMessage(), "Correct the event's class, or declare an EventCodec bean.", refused);
+                    "An event cannot be stored. " + refused.getMessage(),
+                    "Correct the event's class, or declare an EventCodec bean.",
+                    refused);
         }
     }
 

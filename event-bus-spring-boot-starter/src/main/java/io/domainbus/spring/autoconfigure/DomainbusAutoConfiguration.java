@@ -12,8 +12,8 @@ import io.domainbus.spring.lifecycle.Draining;
 import io.domainbus.spring.lifecycle.MemoryDelivery;
 import io.domainbus.spring.publish.ApplicationEventBridge;
 import io.domainbus.spring.publish.Gate;
+import io.domainbus.spring.publish.TransactionListeners;
 import io.domainbus.spring.publish.TransactionalPublisher;
-import io.domainbus.spring.publish.Transactions;
 import io.domainbus.spring.subscribe.Subscribers;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -44,8 +44,8 @@ public final class DomainbusAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    static Transactions domainbusTransactions() {
-        return new Transactions();
+    static TransactionListeners domainbusTransactionListeners(ConfigurableApplicationContext context) {
+        return new TransactionListeners(context);
     }
 
     @Bean
@@ -79,7 +79,8 @@ public final class DomainbusAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    Subscribers domainbusSubscribers(ConfigurableListableBeanFactory beans, EventBus bus, DomainbusProperties properties) {
+    Subscribers domainbusSubscribers(
+            ConfigurableListableBeanFactory beans, EventBus bus, DomainbusProperties properties) {
         return new Subscribers(beans, bus, properties.subscriptions(), true);
     }
 
@@ -91,9 +92,18 @@ public final class DomainbusAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    BusLifecycle domainbusLifecycle(ConfigurableApplicationContext context, EventBus bus, Subscribers subscribers, ObjectProvider<DeliveryLifecycle> delivery) {
+    BusLifecycle domainbusLifecycle(
+            ConfigurableApplicationContext context,
+            EventBus bus,
+            Subscribers subscribers,
+            ObjectProvider<DeliveryLifecycle> delivery) {
         // The grace is asked for late, since Spring starts a bean's dependencies before it, whatever their phase.
-        return new BusLifecycle(context, bus, subscribers::registerAll, registered, () -> delivery.getObject().graceLeft());
+        return new BusLifecycle(
+                context,
+                bus,
+                subscribers::registerAll,
+                registered,
+                () -> delivery.getObject().graceLeft());
     }
 
     private static TwoStepPublisher stepsOf(EventBus bus) {

@@ -41,9 +41,14 @@ final class DurableConfiguration {
     @Bean
     @ConditionalOnMissingBean
     @DependsOnDatabaseInitialization
-    JdbcStores domainbusStores(ListableBeanFactory beans, EventCodec codec, ObjectProvider<HeaderPropagator> headers, DomainbusProperties properties) {
+    JdbcStores domainbusStores(
+            ListableBeanFactory beans,
+            EventCodec codec,
+            ObjectProvider<HeaderPropagator> headers,
+            DomainbusProperties properties) {
         DomainbusProperties.Jdbc jdbc = properties.jdbc();
-        JdbcStores.Builder builder = JdbcStores.builder(dataSource(beans, jdbc.dataSource())).codec(codec);
+        JdbcStores.Builder builder =
+                JdbcStores.builder(dataSource(beans, jdbc.dataSource())).codec(codec);
         headers.orderedStream().forEach(builder::headers);
         try {
             Optional.ofNullable(jdbc.schema()).ifPresent(builder::schema);
@@ -57,9 +62,15 @@ final class DurableConfiguration {
         } catch (IllegalArgumentException | StoreException refused) {
             throw new StartupMistake(
                     "The outbox cannot be set up. " + refused.getMessage()
-                            + (refused.getCause() == null ? "" : ": " + NestedExceptionUtils.getMostSpecificCause(refused).getMessage()),
+                            + (refused.getCause() == null
+                                    ? ""
+                                    : ": "
+                                            + NestedExceptionUtils.getMostSpecificCause(refused)
+                                                    .getMessage()),
                     "Check the database and the properties under spring.datasource and domainbus.jdbc."
-                            + (jdbc.migrate() ? "" : " With domainbus.jdbc.migrate=false, a migration of yours must run the SQL of JdbcStores.schema(…).")
+                            + (jdbc.migrate()
+                                    ? ""
+                                    : " With domainbus.jdbc.migrate=false, a migration of yours must run the SQL of JdbcStores.schema(…).")
                             + WITHOUT,
                     refused);
         }
@@ -71,7 +82,8 @@ final class DurableConfiguration {
         if (!(bus.deadLetters() instanceof DurableDeadLetterQueue)) {
             throw new StartupMistake(
                     "The bus keeps its dead letters in memory, so a stored event that fails would be lost.",
-                    "Build the bus with deadLetters(stores.deadLetters()), or adjust the starter's with an EventBusCustomizer." + WITHOUT);
+                    "Build the bus with deadLetters(stores.deadLetters()), or adjust the starter's with an EventBusCustomizer."
+                            + WITHOUT);
         }
         return new OutboxDelivery(stores, bus);
     }
@@ -91,8 +103,11 @@ final class DurableConfiguration {
         if (chosen == null) {
             throw new StartupMistake(
                     "It is not clear which of the data sources " + names + " is to hold the outbox.",
-                    "Set domainbus.jdbc.data-source to the one whose transactions publish events, or make that one @Primary." + WITHOUT);
+                    "Set domainbus.jdbc.data-source to the one whose transactions publish events, or make that one @Primary."
+                            + WITHOUT);
         }
-        return chosen instanceof TransactionAwareDataSourceProxy proxy ? Objects.requireNonNull(proxy.getTargetDataSource()) : chosen;
+        return chosen instanceof TransactionAwareDataSourceProxy proxy
+                ? Objects.requireNonNull(proxy.getTargetDataSource())
+                : chosen;
     }
 }

@@ -36,7 +36,12 @@ public final class BusLifecycle implements SmartLifecycle, ApplicationListener<C
     private volatile boolean running;
 
     /** At the first start it registers, and then opens the gate. */
-    public BusLifecycle(ConfigurableApplicationContext context, EventBus bus, Runnable register, Gate registered, Supplier<Duration> grace) {
+    public BusLifecycle(
+            ConfigurableApplicationContext context,
+            EventBus bus,
+            Runnable register,
+            Gate registered,
+            Supplier<Duration> grace) {
         this.context = context;
         this.bus = bus;
         this.register = register;
@@ -52,9 +57,9 @@ public final class BusLifecycle implements SmartLifecycle, ApplicationListener<C
     @Override
     public void start() {
         if (!registered.isOpen()) {
- register.run();
- registered.open();
-}
+            register.run();
+            registered.open();
+        }
         running = true;
     }
 
@@ -88,7 +93,9 @@ public final class BusLifecycle implements SmartLifecycle, ApplicationListener<C
             var unused = bus.closeAsync(left);
             bus.close();
         };
-        await(CompletableFuture.runAsync(closing, new SimpleAsyncTaskExecutor("domainbus-close-")), left.plus(TIME_TO_END));
+        await(
+                CompletableFuture.runAsync(closing, new SimpleAsyncTaskExecutor("domainbus-close-")),
+                left.plus(TIME_TO_END));
     }
 
     private static void await(CompletionStage<Void> stage, Duration limit) {

@@ -1,9 +1,8 @@
 package io.domainbus.spring.lifecycle;
 
-import java.util.List;
 import io.domainbus.DomainEvent;
-import io.domainbus.EventPublisher;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletionStage;
 
 /** The way from a transaction to the queued subscriptions. */

@@ -15,8 +15,9 @@ public record Draining(Delivery delivery, EventBus bus) implements PendingEvents
     @Override
     public void await(Duration limit) {
         if (Transactions.isOpen()) {
-            throw new IllegalStateException("This thread's transaction is still open, so its events cannot be delivered."
-                    + " Take @Transactional off the test, or commit first.");
+            throw new IllegalStateException(
+                    "This thread's transaction is still open, so its events cannot be delivered."
+                            + " Take @Transactional off the test, or commit first.");
         }
         try {
             delivery.whenDrained()
@@ -27,7 +28,8 @@ public record Draining(Delivery delivery, EventBus bus) implements PendingEvents
             Thread.currentThread().interrupt();
             throw new IllegalStateException("Interrupted while events were pending", interrupted);
         } catch (ExecutionException | TimeoutException unfinished) {
-            throw new IllegalStateException("Events are still pending after " + limit.toMillis() + " ms:" + explain(), unfinished);
+            throw new IllegalStateException(
+                    "Events are still pending after " + limit.toMillis() + " ms:" + explain(), unfinished);
         }
     }
 

@@ -49,7 +49,8 @@ public final class OutboxDelivery implements Delivery {
     private OutboxRelay running() {
         OutboxRelay current = relay;
         if (current == null) {
-            throw new IllegalStateException("The outbox is not being relayed, since the application context is not running");
+            throw new IllegalStateException(
+                    "The outbox is not being relayed, since the application context is not running");
         }
         return current;
     }

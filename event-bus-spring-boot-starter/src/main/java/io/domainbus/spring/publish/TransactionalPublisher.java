@@ -21,7 +21,9 @@ public final class TransactionalPublisher implements EventPublisher {
 
     @Override
     public void publishAll(List<? extends DomainEvent> list) {
-        List<DomainEvent> events = Checks.notNull(list, "events").stream().map(TransactionalPublisher::checked).toList();
+        List<DomainEvent> events = Checks.notNull(list, "events").stream()
+                .map(TransactionalPublisher::checked)
+                .toList();
         toQueued.publishAll(events); // first, so that what an inline handler publishes comes after its cause
         if (registered.isOpen()) {
             bus.publishInline(events);

@@ -17,4 +17,13 @@ import org.jspecify.annotations.Nullable;
  * @param jitter The fraction of itself, from 0 to 1, by which each delay moves at random.
  * @param abortOn Errors that are not retried.
  */
-public record DefaultProperties(BufferPolicy.@Nullable Kind buffer, @Nullable Integer capacity, @Nullable Integer retries, @Nullable Duration retryDelay, @Nullable Boolean fixedDelay, @Nullable Duration maxDelay, @Nullable Double jitter, @Nullable List<Class<? extends Throwable>> abortOn) implements Overrides {}
+public record DefaultProperties(
+        BufferPolicy.@Nullable Kind buffer,
+        @Nullable Integer capacity,
+        @Nullable Integer retries,
+        @Nullable Duration retryDelay,
+        @Nullable Boolean fixedDelay,
+        @Nullable Duration maxDelay,
+        @Nullable Double jitter,
+        @Nullable List<Class<? extends Throwable>> abortOn)
+        implements Overrides {}

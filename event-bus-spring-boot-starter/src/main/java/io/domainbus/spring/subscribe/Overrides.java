@@ -1,10 +1,10 @@
 package io.domainbus.spring.subscribe;
 
-import java.lang.reflect.RecordComponent;
 import io.domainbus.EventSubscriber;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.core.annotation.DeclaredOptions;
 import io.domainbus.spring.diagnostics.StartupMistake;
+import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +38,8 @@ public interface Overrides {
     }
 
     private static @Nullable Object asElement(Object value, Class<?> type) {
-        return value instanceof Duration ? value.toString() : DefaultConversionService.getSharedInstance().convert(value, type);
+        return value instanceof Duration
+                ? value.toString()
+                : DefaultConversionService.getSharedInstance().convert(value, type);
     }
 }

@@ -5,6 +5,7 @@ import io.domainbus.EventSubscriber;
 import io.domainbus.Subscribe;
 import io.domainbus.spring.diagnostics.StartupMistake;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -26,7 +27,8 @@ public record SubscriberBean(String beanName, Class<?> type) {
     public static List<SubscriberBean> findAll(ConfigurableListableBeanFactory beans) {
         List<SubscriberBean> found = new ArrayList<>();
         for (String name : beans.getBeanNamesForType(Object.class, true, false)) {
-            Class<?> type = ScopedProxyUtils.isScopedTarget(name) ? null : AutoProxyUtils.determineTargetClass(beans, name);
+            Class<?> type =
+                    ScopedProxyUtils.isScopedTarget(name) ? null : AutoProxyUtils.determineTargetClass(beans, name);
             if (type != null && isSubscriber(type)) {
                 found.add(new SubscriberBean(name, ClassUtils.getUserClass(type)));
             }
@@ -37,7 +39,8 @@ public record SubscriberBean(String beanName, Class<?> type) {
     public static boolean isSubscriber(Class<?> type) {
         try {
             return !type.getName().startsWith("org.springframework.")
-                    && (AnnotationUtils.findAnnotation(type, EventSubscriber.class) != null || !methodsOf(type).isEmpty());
+                    && (AnnotationUtils.findAnnotation(type, EventSubscriber.class) != null
+                            || !methodsOf(type).isEmpty());
         } catch (IllegalStateException | LinkageError absentClass) {
             return false; // as with some other library's bean, whose methods name an optional dependency
         }
@@ -57,12 +60,24 @@ public record SubscriberBean(String beanName, Class<?> type) {
         return methodsOf(type);
     }
 
+    /** Refuses a method that takes a class of events which cannot be stored, and so would never be called. */
+    public void requireAmong(List<Class<? extends DomainEvent>> stored) {
+        for (Class<?> taken : eventTypes().toList()) {
+            if (!Modifier.isAbstract(taken.getModifiers()) && stored.stream().noneMatch(taken::isAssignableFrom)) {
+                throw mistake(
+                        "takes " + taken.getName() + ", which cannot be stored",
+                        "Give the event a name, as in @EventName(\"order.placed\").");
+            }
+        }
+    }
+
     StartupMistake mistake(String problem, String action) {
         return new StartupMistake("The subscriber '%s' (%s) %s.".formatted(beanName, type.getName(), problem), action);
     }
 
     private static Set<Method> methodsOf(Class<?> type) {
-        ReflectionUtils.MethodFilter subscribing = method -> AnnotatedElementUtils.hasAnnotation(method, Subscribe.class);
+        ReflectionUtils.MethodFilter subscribing =
+                method -> AnnotatedElementUtils.hasAnnotation(method, Subscribe.class);
         return MethodIntrospector.selectMethods(type, subscribing);
     }
 }

@@ -1,21 +1,15 @@
 package io.domainbus.spring.subscribe;
 
 import io.domainbus.EventBus;
-import io.domainbus.EventCodec;
-import io.domainbus.EventName;
 import io.domainbus.EventSubscriber;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.core.annotation.DeclaredOptions;
-import io.domainbus.jdbc.JdbcStores;
+import io.domainbus.spi.DurableDeadLetterQueue;
 import io.domainbus.spring.diagnostics.StartupMistake;
-import java.lang.reflect.Modifier;
-import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.scheduling.annotation.Async;
@@ -31,7 +25,11 @@ public final class Subscribers {
     private final boolean complete;
 
     /** The last argument says whether the context has all the subscribers, so that a property for another is a mistake. */
-    public Subscribers(ConfigurableListableBeanFactory beans, EventBus bus, Map<String, SubscriptionProperties> properties, boolean complete) {
+    public Subscribers(
+            ConfigurableListableBeanFactory beans,
+            EventBus bus,
+            Map<String, SubscriptionProperties> properties,
+            boolean complete) {
         this.complete = complete;
         this.beans = beans;
         this.bus = bus;
@@ -41,8 +39,8 @@ public final class Subscribers {
     public void registerAll() {
         List<SubscriberBean> all = SubscriberBean.findAll(beans);
         if (complete) {
- checkPropertyNames(all);
-}
+            checkPropertyNames(all);
+        }
         all.forEach(this::register);
     }
 
@@ -55,9 +53,11 @@ public final class Subscribers {
         for (String key : properties.keySet()) {
             if (names.stream().noneMatch(name -> spells(key, name))) {
                 throw new StartupMistake(
-                        "There are properties under '%s%s', but no subscriber bean has that name.".formatted(PREFIX, key),
+                        "There are properties under '%s%s', but no subscriber bean has that name."
+                                .formatted(PREFIX, key),
                         ("Correct the name or remove them. The subscriber beans are named %s. A name with a dot goes in brackets, as in"
-                                + " domainbus.subscriptions[order.mail].concurrency.").formatted(names));
+                                        + " domainbus.subscriptions[order.mail].concurrency.")
+                                .formatted(names));
             }
         }
     }
@@ -65,13 +65,17 @@ public final class Subscribers {
     private void register(SubscriberBean subscriber) {
         Object bean = beans.getBean(subscriber.beanName());
         refuseAsync(subscriber);
-        beans.getBeanProvider(JdbcStores.class).ifUnique(stores -> checkStorable(subscriber, stores.codec()));
+        if (bus.deadLetters() instanceof DurableDeadLetterQueue) {
+            requireName(subscriber);
+        }
         TransactionalMethods transactional = TransactionalMethods.of(subscriber, bean);
         transactional.rollBackFailedAttempts();
         try {
             bus.register(bean, declared -> {
                 SubscriptionOptions options = configured(subscriber, declared);
-                return options.once().isPresent() ? options.once(runners(subscriber).under(transactional.forOnce())) : options;
+                return options.once().isPresent()
+                        ? options.once(runners(subscriber).under(transactional.forOnce()))
+                        : options;
             });
         } catch (IllegalArgumentException refused) {
             throw new StartupMistake(
@@ -110,29 +114,20 @@ public final class Subscribers {
 
     private static void refuseAsync(SubscriberBean subscriber) {
         if (AnnotatedElementUtils.hasAnnotation(subscriber.type(), Async.class)
-                || subscriber.methods().stream().anyMatch(method -> AnnotatedElementUtils.hasAnnotation(method, Async.class))) {
+                || subscriber.methods().stream()
+                        .anyMatch(method -> AnnotatedElementUtils.hasAnnotation(method, Async.class))) {
             throw subscriber.mistake(
                     "has @Async, so its events would count as handled before it has run",
                     "Remove @Async. A queued handler runs on threads of its own already.");
         }
     }
 
-    private static void checkStorable(SubscriberBean subscriber, EventCodec codec) {
+    private static void requireName(SubscriberBean subscriber) {
         if (DeclaredOptions.annotationOf(subscriber.type()).name().isEmpty()) {
             throw subscriber.mistake(
                     "has no name, which its progress and its dead letters are stored under",
                     "Annotate it with @EventSubscriber(name = \"%s\"), and keep that name when the class is renamed."
                             .formatted(subscriber.beanName()));
         }
-        Collection<Class<?>> stored = codec.types().values();
-        subscriber.eventTypes()
-                .filter(taken -> !stored.isEmpty() || !taken.isAnnotationPresent(EventName.class))
-                .filter(taken -> !Modifier.isAbstract(taken.getModifiers()) && stored.stream().noneMatch(taken::isAssignableFrom))
-                .findFirst()
-                .ifPresent(taken -> {
-                    throw subscriber.mistake(
-                            "takes " + taken.getName() + ", which cannot be stored",
-                            "Give the event a name, as in @EventName(\"order.placed\"). If you declare the codec yourself, list the event there.");
-                });
     }
 }

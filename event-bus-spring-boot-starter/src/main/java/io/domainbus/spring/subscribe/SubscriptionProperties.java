@@ -27,4 +27,23 @@ import org.jspecify.annotations.Nullable;
  * @param jitter The fraction of itself, from 0 to 1, by which each delay moves at random.
  * @param abortOn Errors that are not retried.
  */
-public record SubscriptionProperties(@Nullable List<String> formerly, @Nullable Boolean fromStart, @Nullable Boolean onEveryInstance, @Nullable Boolean once, @Nullable Boolean inline, @Nullable Integer concurrency, @Nullable Integer maxBatch, @Nullable Duration timeout, @Nullable Boolean continueAfterDeadLetter, @Nullable Integer deduplicate, BufferPolicy.@Nullable Kind buffer, @Nullable Integer capacity, @Nullable Integer retries, @Nullable Duration retryDelay, @Nullable Boolean fixedDelay, @Nullable Duration maxDelay, @Nullable Double jitter, @Nullable List<Class<? extends Throwable>> abortOn) implements Overrides {}
+public record SubscriptionProperties(
+        @Nullable List<String> formerly,
+        @Nullable Boolean fromStart,
+        @Nullable Boolean onEveryInstance,
+        @Nullable Boolean once,
+        @Nullable Boolean inline,
+        @Nullable Integer concurrency,
+        @Nullable Integer maxBatch,
+        @Nullable Duration timeout,
+        @Nullable Boolean continueAfterDeadLetter,
+        @Nullable Integer deduplicate,
+        BufferPolicy.@Nullable Kind buffer,
+        @Nullable Integer capacity,
+        @Nullable Integer retries,
+        @Nullable Duration retryDelay,
+        @Nullable Boolean fixedDelay,
+        @Nullable Duration maxDelay,
+        @Nullable Double jitter,
+        @Nullable List<Class<? extends Throwable>> abortOn)
+        implements Overrides {}

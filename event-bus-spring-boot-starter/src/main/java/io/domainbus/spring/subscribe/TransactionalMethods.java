@@ -1,6 +1,5 @@
 package io.domainbus.spring.subscribe;
 
-import org.springframework.transaction.interceptor.TransactionInterceptor;
 import io.domainbus.support.TimedAttempt;
 import java.lang.reflect.Method;
 import java.util.LinkedHashMap;
@@ -21,9 +20,11 @@ import org.springframework.transaction.interceptor.DefaultTransactionAttribute;
 import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.interceptor.TransactionAttribute;
 import org.springframework.transaction.interceptor.TransactionAttributeSource;
+import org.springframework.transaction.interceptor.TransactionInterceptor;
 
 /** The {@code @Transactional} methods of one subscriber, and the proxy that begins their transactions. */
-record TransactionalMethods(SubscriberBean subscriber, @Nullable Advised proxy, Map<Method, TransactionAttribute> attributes) {
+record TransactionalMethods(
+        SubscriberBean subscriber, @Nullable Advised proxy, Map<Method, TransactionAttribute> attributes) {
     private static final Set<Integer> JOINING = Set.of(
             TransactionDefinition.PROPAGATION_REQUIRED,
             TransactionDefinition.PROPAGATION_SUPPORTS,
@@ -34,10 +35,13 @@ record TransactionalMethods(SubscriberBean subscriber, @Nullable Advised proxy, 
         for (Object layer = bean; layer instanceof Advised proxy; layer = AopProxyUtils.getSingletonTarget(layer)) {
             for (Advisor advisor : proxy.getAdvisors()) {
                 if (advisor.getAdvice() instanceof TransactionInterceptor interceptor) {
-                    TransactionAttributeSource source = Objects.requireNonNull(interceptor.getTransactionAttributeSource());
+                    TransactionAttributeSource source =
+                            Objects.requireNonNull(interceptor.getTransactionAttributeSource());
                     Map<Method, TransactionAttribute> attributes = new LinkedHashMap<>();
-                    subscriber.methods().forEach(method ->
-                            attributes.computeIfAbsent(method, unused -> source.getTransactionAttribute(method, subscriber.type())));
+                    subscriber
+                            .methods()
+                            .forEach(method -> attributes.computeIfAbsent(
+                                    method, unused -> source.getTransactionAttribute(method, subscriber.type())));
                     return new TransactionalMethods(subscriber, proxy, attributes);
                 }
             }
@@ -50,12 +54,14 @@ record TransactionalMethods(SubscriberBean subscriber, @Nullable Advised proxy, 
         for (Method method : attributes.keySet()) {
             if (method.getReturnType() != void.class) {
                 throw subscriber.mistake(
-                        "has the transactional method " + method.getName() + ", which would commit before its stage has ended",
+                        "has the transactional method " + method.getName()
+                                + ", which would commit before its stage has ended",
                         "Make the method void, and wait in it for its work.");
             }
         }
         if (proxy != null && !attributes.isEmpty()) {
-            proxy.addAdvice((MethodInterceptor) call -> isHandler(call.getMethod()) ? proceedOrRollBack(call) : call.proceed());
+            proxy.addAdvice(
+                    (MethodInterceptor) call -> isHandler(call.getMethod()) ? proceedOrRollBack(call) : call.proceed());
         }
     }
 
@@ -66,7 +72,8 @@ record TransactionalMethods(SubscriberBean subscriber, @Nullable Advised proxy, 
                     "has once = true, but a method leaves the transaction that holds its mark",
                     "Take the propagation out of its @Transactional. The handler has a new transaction anyway.");
         }
-        DefaultTransactionAttribute shared = new DefaultTransactionAttribute(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+        DefaultTransactionAttribute shared =
+                new DefaultTransactionAttribute(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
         shared.setName(subscriber.type().getName());
         common(TransactionAttribute::getIsolationLevel).ifPresent(shared::setIsolationLevel);
         common(TransactionAttribute::getTimeout).ifPresent(shared::setTimeout);

@@ -52,7 +52,7 @@ public final class TransactionalOnce implements OnceRunners {
                                     ? "there is no transaction manager, or several and no primary one."
                                     : "its transaction manager does not manage the data source that has the marks."),
                     "Name a JDBC or JPA transaction manager of the outbox's data source on the subscriber, as in"
- + " @Transactional(\"ordersTransactionManager\").");
+                            + " @Transactional(\"ordersTransactionManager\").");
         }
         return manager;
     }

@@ -27,12 +27,15 @@ final class SliceConfiguration {
     @Bean
     @ConditionalOnMissingBean(EventBus.class)
     TestEventBus domainbus(BeanFactory beans) {
-        return TestEventBus.builder().with(engine -> BusSettings.apply(beans, engine)).build();
+        return TestEventBus.builder()
+                .with(engine -> BusSettings.apply(beans, engine))
+                .build();
     }
 
     /** A slice has only some of the subscribers, so it cannot tell that a property names none. */
     @Bean
-    Subscribers domainbusSubscribers(ConfigurableListableBeanFactory beans, EventBus bus, DomainbusProperties properties) {
+    Subscribers domainbusSubscribers(
+            ConfigurableListableBeanFactory beans, EventBus bus, DomainbusProperties properties) {
         return new Subscribers(beans, bus, properties.subscriptions(), false);
     }
 

@@ -39,7 +39,8 @@ final class SliceFilter extends TypeExcludeFilter implements ContextCustomizer {
     }
 
     private boolean isSubscriber(String name) {
-        return ClassUtils.isPresent(name, classes) && SubscriberBean.isSubscriber(ClassUtils.resolveClassName(name, classes));
+        return ClassUtils.isPresent(name, classes)
+                && SubscriberBean.isSubscriber(ClassUtils.resolveClassName(name, classes));
     }
 
     @Override
@@ -54,7 +55,8 @@ final class SliceFilter extends TypeExcludeFilter implements ContextCustomizer {
 
     static final class Factory implements ContextCustomizerFactory {
         @Override
-        public @Nullable ContextCustomizer createContextCustomizer(Class<?> test, List<ContextConfigurationAttributes> unused) {
+        public @Nullable ContextCustomizer createContextCustomizer(
+                Class<?> test, List<ContextConfigurationAttributes> unused) {
             DomainbusTest slice = TestContextAnnotationUtils.findMergedAnnotation(test, DomainbusTest.class);
             return slice == null ? null : new SliceFilter(slice, test.getClassLoader());
         }

@@ -4,5 +4,5 @@ import java.util.UUID;
 import org.springframework.data.jpa.repository.JpaRepository;
 
 public interface Charges extends JpaRepository<Charge, UUID> {
- long countByReason(String reason);
+    long countByReason(String reason);
 }

@@ -1,13 +1,13 @@
 package io.domainbus.spring.shop;
 
-import org.junit.jupiter.api.function.Executable;
 import java.lang.reflect.UndeclaredThrowableException;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.junit.jupiter.api.function.Executable;
 import org.springframework.stereotype.Component;
 
 /** What a test has planned to go wrong in a handler, once that has written its charge. */

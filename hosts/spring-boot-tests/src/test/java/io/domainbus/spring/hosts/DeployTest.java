@@ -55,7 +55,6 @@ class DeployTest {
         List<String> ordered = jdbc.queryForList("SELECT sku FROM purchase ORDER BY sku", String.class);
         Function<String, List<String>> chargedBy = subscriber -> jdbc.queryForList(
                 "SELECT substring(reason FROM position(' ' IN reason) + 1) FROM charge WHERE reason LIKE ? ORDER BY 1", String.class, subscriber + " %");
-        System.out.println(ordered.size() + " orders");
         assertThat(ordered).hasSizeGreaterThan(80);
         assertThat(chargedBy.apply("inventory")).isEqualTo(ordered);
         assertThat(chargedBy.apply("shipping")).isEqualTo(ordered);
