@@ -1,5 +1,6 @@
 package io.domainbus.spring;
 
+import org.springframework.util.ClassUtils;
 import static io.domainbus.spring.Contexts.heardIn;
 import static io.domainbus.spring.Contexts.placed;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -17,7 +18,7 @@ import io.domainbus.HeaderPropagator;
 import io.domainbus.RetryPolicy;
 import io.domainbus.SubscriptionOptions;
 import io.domainbus.core.JdkEventBus;
-import io.domainbus.jackson3.Jackson3EventCodec;
+import io.domainbus.jackson.JacksonEventCodec;
 import io.domainbus.jdbc.JdbcStores;
 import io.domainbus.spring.Contexts.Mail;
 import io.domainbus.spring.publish.TransactionalPublisher;
@@ -50,6 +51,8 @@ import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.support.TransactionTemplate;
 
 class ConfigurationTest {
+    private static final String JACKSON_2 = "com.fasterxml.jackson.datatype.jsr310.JavaTimeModule";
+
     @EventSubscriber(name = "order-mail", retries = 7, capacity = 64)
     static class Declared extends Mail {}
 
@@ -210,11 +213,11 @@ class ConfigurationTest {
     }
 
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(name = "tools.jackson.databind.ObjectMapper")
+    @ConditionalOnClass(name = JACKSON_2)
     static class Upcasting {
         @Bean
         EventCodec codec(StoredEventTypes types) {
-            return Jackson3EventCodec.of(types.toArray()).withUpcaster("order.placed", json -> json.remove("colour"));
+            return JacksonEventCodec.of(types.toArray()).withUpcaster("order.placed", json -> json.remove("colour"));
         }
     }
 
@@ -251,8 +254,7 @@ class ConfigurationTest {
                     assertThat(optionsOf(context).retry().orElseThrow().retries())
                             .isZero();
                     assertThat(context.getBeansOfType(EventCodec.class))
-                            .containsOnlyKeys(
-                                    SpringBootVersion.getVersion().startsWith("3.") ? "domainbusCodec" : "codec");
+                            .containsOnlyKeys(ClassUtils.isPresent(JACKSON_2, null) ? "codec" : "domainbusCodec");
                 });
     }
 

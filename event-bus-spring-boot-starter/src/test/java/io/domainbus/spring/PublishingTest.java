@@ -1,5 +1,9 @@
 package io.domainbus.spring;
 
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.transaction.annotation.Isolation;
 import static io.domainbus.spring.Contexts.heardIn;
 import static io.domainbus.spring.Contexts.placed;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -189,7 +193,28 @@ class PublishingTest {
         });
     }
 
-    @EventSubscriber(name = "slow", timeout = "PT0.05S", retries = 0)
+    @EventSubscriber(name = "strict", once = true)
+    static class Strict {
+        @Autowired DataSource dataSource;
+
+        @Subscribe
+        @Transactional(isolation = Isolation.SERIALIZABLE)
+        void on(OrderPlaced unused) throws SQLException {
+            assertThat(DataSourceUtils.getConnection(dataSource).getTransactionIsolation()).isEqualTo(Connection.TRANSACTION_SERIALIZABLE);
+        }
+    }
+
+    @Test
+    void theTransactionThatHoldsTheMarkHasTheSubscribersIsolation() {
+        Contexts.onH2().withBean(Strict.class).run(context -> {
+            context.publishEvent(placed("milk"));
+            context.getBean(PendingEvents.class).await();
+
+            assertThat(context.getBean(EventBus.class).subscription("strict").orElseThrow().stats().handled()).isOne();
+        });
+    }
+
+    @EventSubscriber(name = "slow", timeout = "PT0.5S", retries = 0)
     static class Slow {
         @Autowired
         DataSource dataSource;

@@ -1,5 +1,6 @@
 package io.domainbus.spring.hosts;
 
+import io.domainbus.spring.shop.Charges;
 import static org.assertj.core.api.Assertions.assertThat;
 import io.micrometer.tracing.Tracer;
 import java.net.CookieManager;
@@ -95,6 +96,41 @@ class ActuatorTest {
         assertThat(send(management("health/liveness")).body()).contains("UP");
         assertThat(shop.getBean(MeterRegistry.class).getMeters())
                 .anyMatch(meter -> meter.getId().getName().startsWith("domainbus.") && "ledger".equals(meter.getId().getTag("subscription")));
+
+        String redrive = "domainbus/api/subscriptions/ledger/redrive";
+        Matcher token = Pattern.compile("\"(X-CSRF-TOKEN)\":\\s*\"([^\"]+)")
+                .matcher(send(signedIn(management("domainbus/api/overview?since=0"))).body());
+        assertThat(token.find()).isTrue();
+        HttpRequest.Builder post = signedIn(management(redrive)).POST(HttpRequest.BodyPublishers.noBody());
+        assertThat(send(post).statusCode()).isIn(401, 403);
+        assertThat(send(post.header(token.group(1), token.group(2))).statusCode()).isEqualTo(202);
+        Awaitility.await().atMost(Duration.ofMinutes(1))
+                .until(() -> shop.getBean(Charges.class).countByReason("ledger milk") == 1);
+    }
+
+    @Test
+    void theStoresWaitForFlyway() {
+        assertThat(shop.getBeanFactory().getBeanDefinition("domainbusStores").getDependsOn()).contains("flywayInitializer");
+    }
+
+    @Test
+    void theConsoleIsReadOnlyByDefaultAndWorksUnderAnyPath() throws Exception {
+        try (ConfigurableApplicationContext plain = new SpringApplicationBuilder(ShopApplication.class)
+                .properties(
+                        "server.address=127.0.0.1",
+                        "server.port=0",
+                        "server.servlet.context-path=/shop",
+                        "spring.mvc.servlet.path=/mvc",
+                        "management.endpoints.web.exposure.include=*",
+                        "spring.security.user.name=operator",
+                        "spring.security.user.password=secret",
+                        "spring.flyway.enabled=false")
+                .run()) {
+            URI overview = URI.create("http://127.0.0.1:%s/shop/mvc/actuator/domainbus/api/overview"
+                    .formatted(plain.getEnvironment().getProperty("local.server.port")));
+
+            assertThat(send(signedIn(HttpRequest.newBuilder(overview))).body()).containsPattern("\"readOnly\":\\s*true");
+        }
     }
 
     @Test
