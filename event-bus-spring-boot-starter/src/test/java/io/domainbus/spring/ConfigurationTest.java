@@ -1,6 +1,5 @@
 package io.domainbus.spring;
 
-import org.springframework.util.ClassUtils;
 import static io.domainbus.spring.Contexts.heardIn;
 import static io.domainbus.spring.Contexts.placed;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -37,7 +36,6 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
-import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.ApplicationContext;
@@ -49,6 +47,7 @@ import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.ClassUtils;
 
 class ConfigurationTest {
     private static final String JACKSON_2 = "com.fasterxml.jackson.datatype.jsr310.JavaTimeModule";

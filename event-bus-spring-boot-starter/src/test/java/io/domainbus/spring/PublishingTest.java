@@ -1,9 +1,5 @@
 package io.domainbus.spring;
 
-import java.sql.Connection;
-import java.sql.SQLException;
-import org.springframework.jdbc.datasource.DataSourceUtils;
-import org.springframework.transaction.annotation.Isolation;
 import static io.domainbus.spring.Contexts.heardIn;
 import static io.domainbus.spring.Contexts.placed;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,6 +15,8 @@ import io.domainbus.Subscribe;
 import io.domainbus.jdbc.JdbcStores;
 import io.domainbus.spring.Contexts.Mail;
 import io.domainbus.spring.shop.OrderPlaced;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -31,7 +29,9 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.event.ApplicationEventMulticaster;
 import org.springframework.context.event.SimpleApplicationEventMulticaster;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -195,12 +195,14 @@ class PublishingTest {
 
     @EventSubscriber(name = "strict", once = true)
     static class Strict {
-        @Autowired DataSource dataSource;
+        @Autowired
+        DataSource dataSource;
 
         @Subscribe
         @Transactional(isolation = Isolation.SERIALIZABLE)
         void on(OrderPlaced unused) throws SQLException {
-            assertThat(DataSourceUtils.getConnection(dataSource).getTransactionIsolation()).isEqualTo(Connection.TRANSACTION_SERIALIZABLE);
+            assertThat(DataSourceUtils.getConnection(dataSource).getTransactionIsolation())
+                    .isEqualTo(Connection.TRANSACTION_SERIALIZABLE);
         }
     }
 
@@ -210,7 +212,12 @@ class PublishingTest {
             context.publishEvent(placed("milk"));
             context.getBean(PendingEvents.class).await();
 
-            assertThat(context.getBean(EventBus.class).subscription("strict").orElseThrow().stats().handled()).isOne();
+            assertThat(context.getBean(EventBus.class)
+                            .subscription("strict")
+                            .orElseThrow()
+                            .stats()
+                            .handled())
+                    .isOne();
         });
     }
 

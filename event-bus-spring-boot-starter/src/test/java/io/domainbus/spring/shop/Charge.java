@@ -10,7 +10,7 @@ public class Charge {
     @Id
     private UUID id;
 
-    private String reason;
+    String reason;
 
     protected Charge() {}
 

@@ -2,16 +2,17 @@ package io.domainbus.spring.shop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
-import org.junit.platform.testkit.engine.EngineTestKit;
-import org.junit.jupiter.api.condition.EnabledIf;
 import static org.mockito.Mockito.doThrow;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
+
 import io.domainbus.EventMetadata;
 import io.domainbus.EventPublisher;
 import io.domainbus.spring.test.DomainbusTest;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.platform.testkit.engine.EngineTestKit;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
 
 class UnnoticedFailureTest {
     private static volatile boolean running;
@@ -19,7 +20,8 @@ class UnnoticedFailureTest {
     @DomainbusTest(Inventory.class)
     @EnabledIf("isRunByTheOuterTest")
     static class Careless {
-        @MockitoBean Stock stock;
+        @MockitoBean
+        Stock stock;
 
         static boolean isRunByTheOuterTest() {
             return running;
@@ -35,7 +37,11 @@ class UnnoticedFailureTest {
     @Test
     void aSliceFailsATestThatOverlooksAHandlersFailure() {
         running = true;
-        var failed = EngineTestKit.engine("junit-jupiter").selectors(selectClass(Careless.class)).execute().testEvents().failed();
+        var failed = EngineTestKit.engine("junit-jupiter")
+                .selectors(selectClass(Careless.class))
+                .execute()
+                .testEvents()
+                .failed();
         running = false;
 
         assertThat(failed.list()).singleElement().asString().contains("never looked at", "Out of milk");

@@ -1,23 +1,19 @@
 package io.domainbus.spring.hosts;
 
-import io.domainbus.spring.shop.Charges;
 import static org.assertj.core.api.Assertions.assertThat;
-import io.micrometer.tracing.Tracer;
-import java.net.CookieManager;
-import org.awaitility.Awaitility;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.AfterAll;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+
 import io.domainbus.jdbc.Dialect;
 import io.domainbus.jdbc.JdbcStores;
 import io.domainbus.spring.PendingEvents;
+import io.domainbus.spring.shop.Charges;
 import io.domainbus.spring.shop.Mishaps;
 import io.domainbus.spring.shop.Orders;
 import io.domainbus.spring.shop.Purchase;
 import io.domainbus.spring.shop.ShopApplication;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.tracing.Tracer;
 import java.io.IOException;
+import java.net.CookieManager;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -27,6 +23,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -41,11 +42,13 @@ class ActuatorTest {
 
     private static ConfigurableApplicationContext shop;
 
-    private final HttpClient client = HttpClient.newBuilder().cookieHandler(new CookieManager()).build();
+    private final HttpClient client =
+            HttpClient.newBuilder().cookieHandler(new CookieManager()).build();
 
     @RestController
     static class Counter {
-        @Autowired Orders orders;
+        @Autowired
+        Orders orders;
 
         @GetMapping("/order")
         void order() {
@@ -55,7 +58,8 @@ class ActuatorTest {
 
     @BeforeAll
     static void start(@TempDir Path migrations) throws IOException {
-        Files.writeString(migrations.resolve("V1__events.sql"), JdbcStores.schema(Dialect.H2, JdbcStores.DEFAULT_TABLE_PREFIX));
+        Files.writeString(
+                migrations.resolve("V1__events.sql"), JdbcStores.schema(Dialect.H2, JdbcStores.DEFAULT_TABLE_PREFIX));
         shop = new SpringApplicationBuilder(ShopApplication.class, Counter.class)
                 .properties(
                         "server.address=127.0.0.1",
@@ -90,27 +94,34 @@ class ActuatorTest {
         shop.getBean(Orders.class).place(new Purchase("milk"));
         shop.getBean(PendingEvents.class).await();
 
-        Awaitility.await().atMost(Duration.ofMinutes(1))
-                .untilAsserted(() -> assertThat(send(management("health")).body()).contains("DEGRADED", "HOLDING_LETTERS"));
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(1))
+                .untilAsserted(
+                        () -> assertThat(send(management("health")).body()).contains("DEGRADED", "HOLDING_LETTERS"));
         assertThat(send(management("health")).statusCode()).isEqualTo(200);
         assertThat(send(management("health/liveness")).body()).contains("UP");
         assertThat(shop.getBean(MeterRegistry.class).getMeters())
-                .anyMatch(meter -> meter.getId().getName().startsWith("domainbus.") && "ledger".equals(meter.getId().getTag("subscription")));
+                .anyMatch(meter -> meter.getId().getName().startsWith("domainbus.")
+                        && "ledger".equals(meter.getId().getTag("subscription")));
 
         String redrive = "domainbus/api/subscriptions/ledger/redrive";
         Matcher token = Pattern.compile("\"(X-CSRF-TOKEN)\":\\s*\"([^\"]+)")
-                .matcher(send(signedIn(management("domainbus/api/overview?since=0"))).body());
+                .matcher(send(signedIn(management("domainbus/api/overview?since=0")))
+                        .body());
         assertThat(token.find()).isTrue();
         HttpRequest.Builder post = signedIn(management(redrive)).POST(HttpRequest.BodyPublishers.noBody());
         assertThat(send(post).statusCode()).isIn(401, 403);
-        assertThat(send(post.header(token.group(1), token.group(2))).statusCode()).isEqualTo(202);
-        Awaitility.await().atMost(Duration.ofMinutes(1))
+        assertThat(send(post.header(token.group(1), token.group(2))).statusCode())
+                .isEqualTo(202);
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(1))
                 .until(() -> shop.getBean(Charges.class).countByReason("ledger milk") == 1);
     }
 
     @Test
     void theStoresWaitForFlyway() {
-        assertThat(shop.getBeanFactory().getBeanDefinition("domainbusStores").getDependsOn()).contains("flywayInitializer");
+        assertThat(shop.getBeanFactory().getBeanDefinition("domainbusStores").getDependsOn())
+                .contains("flywayInitializer");
     }
 
     @Test
@@ -129,21 +140,26 @@ class ActuatorTest {
             URI overview = URI.create("http://127.0.0.1:%s/shop/mvc/actuator/domainbus/api/overview"
                     .formatted(plain.getEnvironment().getProperty("local.server.port")));
 
-            assertThat(send(signedIn(HttpRequest.newBuilder(overview))).body()).containsPattern("\"readOnly\":\\s*true");
+            assertThat(send(signedIn(HttpRequest.newBuilder(overview))).body())
+                    .containsPattern("\"readOnly\":\\s*true");
         }
     }
 
     @Test
     void theConsoleIsOnTheManagementPortAndBehindItsSecurity() throws Exception {
         assertThat(send(management("domainbus/")).statusCode()).isEqualTo(401);
-        assertThat(send(signedIn(at("local.server.port", "/actuator/domainbus/"))).statusCode()).isEqualTo(404);
+        assertThat(send(signedIn(at("local.server.port", "/actuator/domainbus/")))
+                        .statusCode())
+                .isEqualTo(404);
 
         HttpResponse<String> page = send(signedIn(management("domainbus/")).header("Accept", "text/html"));
         assertThat(page.statusCode()).isEqualTo(200);
         assertThat(page.headers().firstValue("Content-Type").orElseThrow()).startsWith("text/html");
         assertThat(page.headers().firstValue("Content-Security-Policy")).isPresent();
-        assertThat(send(signedIn(management("domainbus"))).headers().firstValue("Location")).contains("./domainbus/");
-        assertThat(send(signedIn(management("domainbus/api/subscriptions"))).body()).contains("inventory");
+        assertThat(send(signedIn(management("domainbus"))).headers().firstValue("Location"))
+                .contains("./domainbus/");
+        assertThat(send(signedIn(management("domainbus/api/subscriptions"))).body())
+                .contains("inventory");
     }
 
     @Test
@@ -151,7 +167,13 @@ class ActuatorTest {
         String trace = "0af7651916cd43dd8448eb211c80319c";
         List<String> seen = new CopyOnWriteArrayList<>();
         for (String subscriber : List.of("inventory", "shipping")) {
-            shop.getBean(Mishaps.class).plan(subscriber + " traced", () -> seen.add(shop.getBean(Tracer.class).currentSpan().context().traceId()));
+            shop.getBean(Mishaps.class)
+                    .plan(
+                            subscriber + " traced",
+                            () -> seen.add(shop.getBean(Tracer.class)
+                                    .currentSpan()
+                                    .context()
+                                    .traceId()));
         }
 
         send(signedIn(at("local.server.port", "/order")).header("traceparent", "00-" + trace + "-b7ad6b7169203331-01"));
@@ -165,7 +187,8 @@ class ActuatorTest {
     }
 
     private static HttpRequest.Builder at(String port, String path) {
-        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + shop.getEnvironment().getProperty(port) + path));
+        return HttpRequest.newBuilder(
+                URI.create("http://127.0.0.1:" + shop.getEnvironment().getProperty(port) + path));
     }
 
     private static HttpRequest.Builder signedIn(HttpRequest.Builder request) {

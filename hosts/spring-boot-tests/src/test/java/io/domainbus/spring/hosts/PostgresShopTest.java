@@ -2,7 +2,7 @@ package io.domainbus.spring.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+
 import com.zaxxer.hikari.HikariDataSource;
 import io.domainbus.spring.PendingEvents;
 import io.domainbus.spring.ShopTest;
@@ -11,6 +11,7 @@ import io.domainbus.spring.shop.Mishaps;
 import io.domainbus.spring.shop.Orders;
 import io.domainbus.spring.shop.Purchase;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
@@ -22,11 +23,20 @@ import org.springframework.test.context.TestPropertySource;
 @TestPropertySource(properties = "spring.jpa.hibernate.ddl-auto=update")
 @Import(PostgresShopTest.Database.class)
 class PostgresShopTest extends ShopTest {
-    @Autowired Mishaps mishaps;
-    @Autowired JdbcTemplate jdbc;
-    @Autowired Orders orders;
-    @Autowired PendingEvents pending;
-    @Autowired Charges charges;
+    @Autowired
+    Mishaps mishaps;
+
+    @Autowired
+    JdbcTemplate jdbc;
+
+    @Autowired
+    Orders orders;
+
+    @Autowired
+    PendingEvents pending;
+
+    @Autowired
+    Charges charges;
 
     static class Database {
         @Bean

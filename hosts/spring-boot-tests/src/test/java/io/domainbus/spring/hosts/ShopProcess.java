@@ -1,15 +1,14 @@
 package io.domainbus.spring.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.awaitility.Awaitility;
-import java.io.OutputStream;
-import java.util.concurrent.locks.LockSupport;
+
 import io.domainbus.spring.PendingEvents;
 import io.domainbus.spring.shop.Mishaps;
 import io.domainbus.spring.shop.Orders;
 import io.domainbus.spring.shop.Purchase;
 import io.domainbus.spring.shop.ShopApplication;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,6 +16,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.awaitility.Awaitility;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -49,7 +50,9 @@ final class ShopProcess implements AutoCloseable {
     }
 
     void awaitLine(String line) {
-        Awaitility.await().atMost(Duration.ofMinutes(2)).until(() -> !process.isAlive() || Files.readString(log).contains(line));
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(2))
+                .until(() -> !process.isAlive() || Files.readString(log).contains(line));
         assertThat(log).content().contains(line);
     }
 

@@ -1,8 +1,7 @@
 package io.domainbus.spring.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+
 import io.domainbus.EventBus;
 import io.domainbus.EventMetadata;
 import io.domainbus.core.JdkEventBus;
@@ -11,7 +10,9 @@ import io.domainbus.spring.shop.OrderPlaced;
 import io.vertx.core.Vertx;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 @DisabledIfSystemProperty(named = "host.vertx", matches = "none")
 class VertxTest {
@@ -20,15 +21,19 @@ class VertxTest {
 
     @Test
     void theBusRunsOnTheApplicationsVertx() {
-        runner.withBean(Vertx.class, Vertx::vertx, bean -> bean.setDestroyMethodName("close")).run(context -> {
-            CompletableFuture<Vertx> owner = new CompletableFuture<>();
-            context.getBean(EventBus.class).subscribeAsync(OrderPlaced.class, event ->
-                    CompletableFuture.completedStage(owner.complete(Vertx.currentContext().owner())));
+        runner.withBean(Vertx.class, Vertx::vertx, bean -> bean.setDestroyMethodName("close"))
+                .run(context -> {
+                    CompletableFuture<Vertx> owner = new CompletableFuture<>();
+                    context.getBean(EventBus.class)
+                            .subscribeAsync(
+                                    OrderPlaced.class,
+                                    event -> CompletableFuture.completedStage(owner.complete(
+                                            Vertx.currentContext().owner())));
 
-            context.publishEvent(new OrderPlaced(EventMetadata.of("order-1", 1), "milk"));
+                    context.publishEvent(new OrderPlaced(EventMetadata.of("order-1", 1), "milk"));
 
-            assertThat(owner.get()).isSameAs(context.getBean(Vertx.class));
-        });
+                    assertThat(owner.get()).isSameAs(context.getBean(Vertx.class));
+                });
     }
 
     @Test
