@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Todos in a table. A todo commits together with its events, which go to the outbox. */
-public final class JdbcTodos implements TodoRepository {
+public final class JdbcTodos implements TodoRepository, AutoCloseable {
     private static final String SAVE_NEXT_VERSION = """
             INSERT INTO todos (id, title, status, version, revision)
             VALUES (?, ?, ?, ?, (SELECT revision FROM todo_list))
@@ -20,9 +20,11 @@ public final class JdbcTodos implements TodoRepository {
             """;
 
     private final Database database;
+    private final GroupCommit commits;
 
     public JdbcTodos(Database database) {
         this.database = database;
+        commits = new GroupCommit(database.stores());
     }
 
     @Override
@@ -33,7 +35,7 @@ public final class JdbcTodos implements TodoRepository {
 
     @Override
     public boolean save(Todo todo, Consumer<EventPublisher> publish) {
-        return database.stores().inTransaction(tx -> {
+        return commits.run(tx -> {
             // The row stays locked until the commit, so revisions appear in order. A sequence's need not, and a mirror
             // would then step over a change.
             Database.update(tx, "UPDATE todo_list SET revision = revision + 1");
@@ -56,6 +58,11 @@ public final class JdbcTodos implements TodoRepository {
     public void save(Settings settings) {
         database.stores()
                 .useTransaction(tx -> Database.update(tx, "UPDATE todo_list SET title = ?", settings.listTitle()));
+    }
+
+    @Override
+    public void close() {
+        commits.close();
     }
 
     static Todo read(ResultSet row) throws SQLException {
