@@ -35,6 +35,10 @@
       <artifactId>event-bus-sync</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-console</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-web</artifactId>
     </dependency>
@@ -82,6 +86,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.domainbus</groupId>
+      <artifactId>event-bus-console</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
@@ -89,20 +98,11 @@
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
       <scope>test</scope>
-      <exclusions>
-        <!-- It downloads browsers and drivers; the test uses those on the PATH. -->
-        <exclusion>
-          <groupId>org.seleniumhq.selenium</groupId>
-          <artifactId>selenium-manager</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.3.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -3,7 +3,10 @@ package io.domainbus.todo;
 import io.domainbus.DeadLetterQueue;
 import io.domainbus.EventBus;
 import io.domainbus.EventCodec;
+import io.domainbus.EventPublisher;
 import io.domainbus.SubscriptionOptions;
+import io.domainbus.console.ConsoleHandler;
+import io.domainbus.console.EventBusConsole;
 import io.domainbus.jackson.JacksonEventCodec;
 import io.domainbus.jdbc.JdbcStores;
 import io.domainbus.jdbc.JdbcSyncStore;
@@ -14,8 +17,8 @@ import io.domainbus.sync.SyncEngine;
 import io.domainbus.sync.SyncFailed;
 import io.domainbus.todo.adapter.http.AskTheOrigin;
 import io.domainbus.todo.adapter.http.BacklogLimit;
-import io.domainbus.todo.adapter.http.BusApi;
 import io.domainbus.todo.adapter.http.ChangeFeedApi;
+import io.domainbus.todo.adapter.http.Console;
 import io.domainbus.todo.adapter.http.LiveEvents;
 import io.domainbus.todo.adapter.http.Metrics;
 import io.domainbus.todo.adapter.http.OriginApi;
@@ -26,6 +29,7 @@ import io.domainbus.todo.adapter.http.WebServer;
 import io.domainbus.todo.adapter.jdbc.Database;
 import io.domainbus.todo.adapter.jdbc.JdbcAuditLog;
 import io.domainbus.todo.adapter.jdbc.JdbcChangeFeed;
+import io.domainbus.todo.adapter.jdbc.JdbcOutage;
 import io.domainbus.todo.adapter.jdbc.JdbcTodos;
 import io.domainbus.todo.adapter.jdbc.JdbcView;
 import io.domainbus.todo.adapter.mirror.Mirror;
@@ -35,13 +39,13 @@ import io.domainbus.todo.application.Audit;
 import io.domainbus.todo.application.AuditLog;
 import io.domainbus.todo.application.NotificationSent;
 import io.domainbus.todo.application.Notifications;
+import io.domainbus.todo.application.Outage;
 import io.domainbus.todo.application.TodoService;
 import io.domainbus.todo.domain.TodoEvent;
 import io.domainbus.vertx.VertxEventBus;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -53,15 +57,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The composition root: it builds the adapters, hands them to the use cases, and subscribes the handlers. */
 final class TodoApplication implements AutoCloseable {
     private static final EventCodec CODEC =
             JacksonEventCodec.of(TodoEvent.class, NotificationSent.class, BatchApplied.class, SyncFailed.class);
-
-    /** The threads that serve requests which block. */
-    private static final int THREADS = 4;
 
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final List<Routes> routes = new ArrayList<>(List.of(new Page()));
@@ -73,7 +73,7 @@ final class TodoApplication implements AutoCloseable {
         InetSocketAddress socket = checkFree(options);
         Database database = openDatabase(options.database());
         closers.push(database::close);
-        Vertx vertx = Vertx.vertx(new VertxOptions().setWorkerPoolSize(THREADS));
+        Vertx vertx = Vertx.vertx();
         closers.push(() -> vertx.close().await());
 
         try {
@@ -107,11 +107,18 @@ final class TodoApplication implements AutoCloseable {
         JdbcStores stores = database.stores();
         EventBus bus = startBus(vertx, stores.deadLetters());
         AuditLog auditLog = new JdbcAuditLog(database);
-        AtomicBoolean broken = new AtomicBoolean();
+        JdbcTodos todos = new JdbcTodos(database);
+        closers.push(todos::close);
+        Outage outage = new JdbcOutage(database);
+        outage.set(false);
         ChangeFeedApi feed = new ChangeFeedApi(new JdbcChangeFeed(database));
 
+        // A follow-up that goes through the outbox reaches every origin. Straight on the bus, it would stay in this
+        // one.
+        EventPublisher followUps = events -> stores.useTransaction(tx -> tx.publishAll(events));
+
         // The outbox delivers at least once, and each handler has its own answer to a repeat.
-        Notifications notifications = new Notifications(new BreakableNotifier(broken::get), bus);
+        Notifications notifications = new Notifications(new BreakableNotifier(outage::isOn), followUps);
         bus.register(notifications, options -> options.deduplicate(stores.processedEvents()));
         stores.subscribeBatch(bus, TodoEvent.class, SubscriptionOptions.named("statistics"), JdbcView::count);
         bus.register(new Audit(auditLog));
@@ -120,11 +127,11 @@ final class TodoApplication implements AutoCloseable {
         closers.push(outbox.relayTo(bus)::close);
 
         routes.add(new BacklogLimit(outbox::size, maxBacklog));
-        routes.add(new OriginApi(new TodoService(new JdbcTodos(database), Clock.systemUTC()), auditLog, broken));
+        routes.add(new OriginApi(new TodoService(todos, Clock.systemUTC()), auditLog, outage));
         routes.add(feed);
         routes.add(new ReadApi(
                 new JdbcView(database),
-                () -> new Origin("origin", broken.get(), outbox.size(), feed.tails(), liveEvents.browsers())));
+                () -> new Origin("origin", outage.isOn(), outbox.size(), feed.tails(), liveEvents.browsers())));
     }
 
     private void startMirror(Vertx vertx, Database database, URI origin, Strategy strategy) {
@@ -132,6 +139,7 @@ final class TodoApplication implements AutoCloseable {
         EventBus bus = startBus(vertx, DeadLetterQueue.inMemory());
         SyncEngine engine = SyncEngine.builder(bus)
                 .store(JdbcSyncStore.of(database.stores()))
+                .fetchTimeout(Duration.ofSeconds(5))
                 .retryDelay(Duration.ofMillis(500), Duration.ofSeconds(5))
                 .build();
         closers.push(engine::close);
@@ -153,7 +161,11 @@ final class TodoApplication implements AutoCloseable {
         new EventBusMetrics(bus).bindTo(metrics.registry());
         bus.register(metrics);
         bus.register(liveEvents);
-        routes.addAll(List.of(metrics, liveEvents, new BusApi(bus)));
+        // Whoever gets past the server's guard may see and change every todo, so the console has nothing more to hide.
+        ConsoleHandler console =
+                EventBusConsole.builder(bus).guardedByHost().showPayloads().handler();
+        closers.push(console::close);
+        routes.addAll(List.of(metrics, liveEvents, new Console(console)));
         return bus;
     }
 

@@ -76,6 +76,18 @@ record Client(URI address) {
                 .isEqualTo(200);
     }
 
+    void awaitEmptyOutbox() {
+        eventually(() ->
+                assertThat(get("/api/instance").get("outboxBacklog").asInt()).isZero());
+    }
+
+    /** Returns how many dead letters wait. */
+    int letters() {
+        return get("/console/api/subscriptions").findValues("letters").stream()
+                .mapToInt(JsonNode::asInt)
+                .sum();
+    }
+
     String text(String path) {
         return send("GET", path, "").body();
     }

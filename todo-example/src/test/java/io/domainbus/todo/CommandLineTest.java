@@ -58,10 +58,12 @@ class CommandLineTest {
     void sigtermLeavesARetryToTheNextStartAndTitlesStayOnOneLineOfTheLog() throws IOException {
         try (Program program = Program.run(folder, "--port", "0")) {
             Client client = program.client();
-            assertThat(client.text("/api/bus")).doesNotContain("BACKING_OFF");
             client.breakNotifications(true);
-            client.post(client.create("Milk\nForged line") + "/complete");
-            eventually(() -> assertThat(client.text("/api/bus")).contains("BACKING_OFF"));
+            try (Client.Events events = client.events("/api/events")) {
+                client.post(client.create("Milk\nForged line") + "/complete");
+                eventually(
+                        () -> assertThat(events.next().get("trouble").asText()).startsWith("notifications: retry"));
+            }
 
             program.process().destroy();
 

@@ -47,9 +47,7 @@ class CrashTest {
         try (Program origin = Program.run(folder, "--port", "" + address.getPort());
                 Program mirror = runMirror(address)) {
             Client client = origin.client();
-            eventually(() -> assertThat(
-                            client.get("/api/instance").get("outboxBacklog").asInt())
-                    .isZero());
+            client.awaitEmptyOutbox();
 
             JsonNode todos = client.get("/api/todos");
             List<String> statuses = todos.findValuesAsText("status");

@@ -25,21 +25,24 @@ class GuardTest extends WithOrigin {
 
     @Test
     void aForeignNameForThisAddressIsRefusedUntilItIsAllowed() throws IOException {
-        assertThat(getAs("other.example:80")).startsWith("HTTP/1.1 403").contains("--allow-host");
-        assertThat(getAs("127.0.0.1.other.example")).startsWith("HTTP/1.1 403");
-        assertThat(getAs("LocalHost:8080")).startsWith("HTTP/1.1 200");
-        assertThat(getAs("[::1]:8080")).startsWith("HTTP/1.1 200");
+        assertThat(getAs("other.example:80", "/api/todos"))
+                .startsWith("HTTP/1.1 403")
+                .contains("--allow-host");
+        assertThat(getAs("other.example", "/console/api/health")).startsWith("HTTP/1.1 403");
+        assertThat(getAs("127.0.0.1.other.example", "/api/todos")).startsWith("HTTP/1.1 403");
+        assertThat(getAs("LocalHost:8080", "/api/todos")).startsWith("HTTP/1.1 200");
+        assertThat(getAs("[::1]:8080", "/api/todos")).startsWith("HTTP/1.1 200");
 
         restart("--allow-host", "other.example");
-        assertThat(getAs("other.example:80")).startsWith("HTTP/1.1 200");
+        assertThat(getAs("other.example:80", "/api/todos")).startsWith("HTTP/1.1 200");
     }
 
     /** Asks the origin on loopback, as a page would that knows it under another name. */
-    private String getAs(String host) throws IOException {
+    private String getAs(String host, String path) throws IOException {
         try (Socket socket =
                 new Socket(client.address().getHost(), client.address().getPort())) {
-            String request = "GET /api/todos HTTP/1.1\r\nHost: %s\r\nOrigin: http://%s\r\nConnection: close\r\n\r\n"
-                    .formatted(host, host);
+            String request = "GET %s HTTP/1.1\r\nHost: %s\r\nOrigin: http://%s\r\nConnection: close\r\n\r\n"
+                    .formatted(path, host, host);
             socket.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));
             return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         }

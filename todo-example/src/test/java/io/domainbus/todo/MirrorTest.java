@@ -44,6 +44,8 @@ class MirrorTest extends WithOrigin {
             Client replica = new Client(mirror.address());
             assertThat(replica.get("/api/todos").findValuesAsText("title")).containsExactly("Buy milk");
             eventually(() -> assertThat(replica.text("/api/instance")).contains("retrying", "Cannot connect"));
+            assertThat(replica.get("/console/api/sources").findValuesAsText("name"))
+                    .containsExactlyInAnyOrder("todos", "settings", "statistics");
             replica.send("POST", "/api/todos", titled("No")).isRefusal(405, "read-only mirror");
             replica.post(todo + "/complete").isRefusal(405, client.address().toString());
 
@@ -79,7 +81,12 @@ class MirrorTest extends WithOrigin {
     private void endsEqual(TodoApplication mirror) {
         Client replica = new Client(mirror.address());
         eventually(() -> {
-            for (String path : List.of("/api/todos", "/api/todos?last=2", "/api/stats", "/api/settings")) {
+            for (String path : List.of(
+                    "/api/todos",
+                    "/api/todos?last=2",
+                    "/api/todos?last=1&status=COMPLETED",
+                    "/api/stats",
+                    "/api/settings")) {
                 assertThat(replica.get(path)).isEqualTo(client.get(path));
             }
             assertThat(replica.get("/api/instance").get("state").asText()).isEqualTo("caught up");

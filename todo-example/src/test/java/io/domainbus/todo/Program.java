@@ -46,6 +46,14 @@ record Program(Process process, Path log) implements AutoCloseable {
         return new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
     }
 
+    /** Freezes it with {@code STOP}, or lets it go on with {@code CONT}. */
+    void signal(String name) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("bash", "-c", "kill -%s %d".formatted(name, process.pid()))
+                        .start()
+                        .waitFor())
+                .isZero();
+    }
+
     int exitStatus() {
         return process.onExit().join().exitValue();
     }

@@ -46,7 +46,7 @@ class StreamsTest extends WithOrigin {
 
     @Test
     void readersThatStopReadingHoldUpNothingAndThoseThatVanishLeaveNothing() throws IOException {
-        List<String> subscriptions = client.get("/api/bus").findValuesAsText("name");
+        List<String> subscriptions = client.get("/console/api/subscriptions").findValuesAsText("name");
         Socket browser = neverReading("/api/events");
         Socket follower = neverReading("/api/changes/tail");
         try (browser;
@@ -56,11 +56,12 @@ class StreamsTest extends WithOrigin {
             // 5 MB for each reader, which is more than the sockets hold.
             IntStream.range(0, 850).parallel().forEach(i -> client.create("a" + "\u0001".repeat(999)));
 
-            eventually(() -> assertThat(client.text("/api/instance")).contains("\"outboxBacklog\":0"));
+            client.awaitEmptyOutbox();
             assertThat(client.get("/api/stats").get("created").asInt()).isEqualTo(850);
         }
         eventually(() -> assertThat(client.text("/api/instance")).contains("\"followers\":0,\"browsers\":0"));
-        assertThat(client.get("/api/bus").findValuesAsText("name")).isEqualTo(subscriptions);
+        assertThat(client.get("/console/api/subscriptions").findValuesAsText("name"))
+                .isEqualTo(subscriptions);
     }
 
     private Socket neverReading(String path) throws IOException {

@@ -42,9 +42,7 @@ class TodoApiTest extends WithOrigin {
     @Test
     void racingChangesAllTakeEffectAndReachHandlersInVersionOrder() throws IOException {
         String todo = client.create("0");
-        eventually(() -> assertThat(
-                        client.get("/api/instance").get("outboxBacklog").asInt())
-                .isZero());
+        client.awaitEmptyOutbox();
         try (Client.Events events = client.events("/api/events")) {
             assertThat(race(39, i -> client.send("PATCH", todo, titled("" + i))))
                     .containsOnly(200);
@@ -105,6 +103,19 @@ class TodoApiTest extends WithOrigin {
     }
 
     @Test
+    void listsTheNewestOfTheStatusesAskedFor() {
+        client.create("open");
+        client.post(client.create("completed") + "/complete");
+        client.post(client.create("archived") + "/archive");
+
+        assertThat(client.get("/api/todos?status=OPEN&status=COMPLETED&last=2").findValuesAsText("title"))
+                .containsExactly("open", "completed");
+        assertThat(client.get("/api/todos?status=ARCHIVED").findValuesAsText("title"))
+                .containsExactly("archived");
+        client.send("GET", "/api/todos?status=done", "").isRefusal(400, "[OPEN, COMPLETED, ARCHIVED], but is [done]");
+    }
+
+    @Test
     void ofRacingCompletionsOneWins() {
         String todo = client.create("Buy milk");
 
@@ -114,28 +125,24 @@ class TodoApiTest extends WithOrigin {
     }
 
     @Test
-    void deadLettersSurviveARestartAndAreRedrivenOrDiscarded() {
-        String letters = "/api/subscriptions/notifications/dead-letters/";
+    void deadLettersSurviveARestartAndTheConsoleDiscardsOne() {
+        String letters = "/console/api/subscriptions/notifications/letters";
         client.breakNotifications(true);
         String todo = client.create("Buy milk");
         client.post(todo + "/complete");
         client.post(todo + "/archive");
-        eventually(() -> assertThat(client.get("/api/bus").get("deadLetters").findValuesAsText("type"))
+        eventually(() -> assertThat(client.get(letters).findValuesAsText("eventName"))
                 .containsExactly("TodoCompleted", "TodoArchived"));
 
+        String first = client.get(letters).at("/letters/0/eventId").asText();
         restart();
-        client.breakNotifications(true);
-        client.post(letters + "redrive").isRefusal(503, "The notification service is down");
-        String first = client.get("/api/bus").at("/deadLetters/0/event/eventId").asText();
-        client.breakNotifications(false);
-        assertThat(client.send("DELETE", letters + first, "").status()).isEqualTo(200);
+        assertThat(client.get(letters + "/" + first).get("payload").asText()).contains("Buy milk");
+        assertThat(client.post(letters + "/" + first + "/discard").status()).isIn(200, 202);
 
-        assertThat(client.get("/api/bus").get("deadLetters")).isEmpty();
-        assertThat(client.text("/metrics")).contains("todo_events_total{type=\"NotificationSent\"} 1.0");
-        client.send("DELETE", letters + first, "").isRefusal(404, first);
-        client.post(letters + "redrive?aggregateId=").isRefusal(400, "blank");
-        client.send("DELETE", letters + "first", "").isRefusal(400, "not an event id");
-        client.post("/api/subscriptions/nope/dead-letters/redrive").isRefusal(404, "'nope'");
+        eventually(() -> {
+            assertThat(client.letters()).isZero();
+            assertThat(client.text("/metrics")).contains("todo_events_total{type=\"NotificationSent\"} 1.0");
+        });
     }
 
     @Test
@@ -161,13 +168,11 @@ class TodoApiTest extends WithOrigin {
 
         inItsDatabase(tx -> tx.publishAll(List.of(event, event)));
 
-        eventually(() -> assertThat(
-                        client.get("/api/instance").get("outboxBacklog").asInt())
-                .isZero());
+        client.awaitEmptyOutbox();
         assertThat(client.text("/metrics")).contains("{type=\"TodoCompleted\"} 2.0", "{type=\"NotificationSent\"} 1.0");
         assertThat(client.get("/api/stats").get("completed").asInt()).isOne();
         assertThat(client.get(todo + "/audit")).hasSize(2);
-        assertThat(client.get("/api/bus").get("deadLetters")).isEmpty();
+        assertThat(client.letters()).isZero();
     }
 
     @Test
@@ -193,8 +198,9 @@ class TodoApiTest extends WithOrigin {
         assertThat(client.get("/health")).hasToString("{\"status\":\"UP\"}");
         eventually(() -> assertThat(client.text("/metrics"))
                 .contains("domainbus_handled_total{subscription=\"statistics\"} 1.0"));
-        assertThat(client.get("/api/bus").findValuesAsText("buffer"))
-                .contains("inline", "bounded", "dropping", "sliding");
+        assertThat(client.get("/console/api/subscriptions").findValuesAsText("name"))
+                .containsExactlyInAnyOrder(
+                        "statistics", "audit", "notifications", "event-counter", "live-events", "feed-tails");
     }
 
     private void inItsDatabase(Tx.Action action) {

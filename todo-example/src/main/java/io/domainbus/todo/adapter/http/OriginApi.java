@@ -3,14 +3,14 @@ package io.domainbus.todo.adapter.http;
 import static io.domainbus.todo.adapter.http.Replies.json;
 
 import io.domainbus.todo.application.AuditLog;
+import io.domainbus.todo.application.Outage;
 import io.domainbus.todo.application.TodoService;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The use cases, the audit trail and the switch that breaks the notification service. */
-public record OriginApi(TodoService todos, AuditLog audit, AtomicBoolean notificationsBroken) implements Routes {
+public record OriginApi(TodoService todos, AuditLog audit, Outage outage) implements Routes {
     @Override
     public void addTo(Router router) {
         router.post("/api/todos").handler(json(201, request -> todos.create(Json.text(request, "title"))));
@@ -25,7 +25,7 @@ public record OriginApi(TodoService todos, AuditLog audit, AtomicBoolean notific
         router.put("/api/settings").handler(json(200, request -> todos.renameList(Json.text(request, "listTitle"))));
         router.put("/api/notifications").handler(json(200, request -> {
             boolean broken = Json.flag(request, "broken");
-            notificationsBroken.set(broken);
+            outage.set(broken);
             return Map.of("broken", broken);
         }));
     }

@@ -17,8 +17,8 @@ public final class Page implements Routes {
         router.get("/").handler(file("index.html", "text/html"));
         router.get("/style.css").handler(file("style.css", "text/css"));
         router.get("/icon.svg").handler(file("icon.svg", "image/svg+xml"));
-        for (String script : List.of("page.js", "ui.js", "todos.js", "bus.js", "events.js")) {
-            router.get("/" + script).handler(file(script, "text/javascript"));
+        for (String script : List.of("page", "ui", "server", "todos", "row", "editor", "bus", "sync", "events")) {
+            router.get("/" + script + ".js").handler(file(script + ".js", "text/javascript"));
         }
     }
 

@@ -16,11 +16,15 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A connection pool with Domainbus's stores on it, and the little JDBC that the adapters share. */
 public final class Database implements AutoCloseable {
+    /** A database may lie unused for months after a crash, and its events must then still take effect once. */
+    private static final Duration MARKS_KEPT = Duration.ofDays(100 * 365);
+
     private final HikariDataSource pool;
     private final JdbcStores stores;
 
@@ -42,9 +46,12 @@ public final class Database implements AutoCloseable {
         }
         HikariDataSource pool = new HikariDataSource(config);
         try {
-            Database database =
-                    new Database(pool, JdbcStores.builder(pool).codec(codec).build());
-            database.stores.useTransaction(tx -> createTables(tx, sqlite));
+            JdbcStores stores = JdbcStores.builder(pool)
+                    .codec(codec)
+                    .processedRetention(MARKS_KEPT)
+                    .build();
+            Database database = new Database(pool, stores);
+            stores.useTransaction(tx -> createTables(tx, sqlite));
             return database;
         } catch (RuntimeException e) {
             pool.close();

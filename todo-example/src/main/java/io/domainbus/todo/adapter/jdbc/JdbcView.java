@@ -8,6 +8,8 @@ import io.domainbus.todo.domain.Todo;
 import io.domainbus.todo.domain.TodoEvent;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What the origin's readers see. */
 public final class JdbcView implements TodoView {
@@ -26,8 +28,11 @@ public final class JdbcView implements TodoView {
     }
 
     @Override
-    public List<Todo> last(int limit) {
-        String sql = "SELECT * FROM (SELECT * FROM todos ORDER BY id DESC LIMIT ?) AS newest ORDER BY id";
+    public List<Todo> last(int limit, Set<Todo.Status> statuses) {
+        String names = statuses.stream().map(status -> "'" + status + "'").collect(Collectors.joining(", "));
+        String sql =
+                "SELECT * FROM (SELECT * FROM todos WHERE status IN (%s) ORDER BY id DESC LIMIT ?) AS newest ORDER BY id"
+                        .formatted(names);
         return database.query(sql, JdbcTodos::read, limit);
     }
 

@@ -14,8 +14,12 @@ import io.domainbus.todo.application.TodoView;
 import io.domainbus.todo.domain.Todo;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The origin's todos as a synced collection, with its settings and statistics as single items beside it. */
@@ -51,8 +55,8 @@ public final class Mirror implements TodoView {
     }
 
     @Override
-    public List<Todo> last(int limit) {
-        return view.last(limit);
+    public List<Todo> last(int limit, Set<Todo.Status> statuses) {
+        return view.last(limit, statuses);
     }
 
     @Override
@@ -68,7 +72,15 @@ public final class Mirror implements TodoView {
     public Progress progress() {
         SyncStatus status = todos.status();
         List<Source> sources = status.sources().stream().map(Source::of).toList();
-        boolean failing = sources.stream().anyMatch(source -> source.error() != null);
+        // The items are polled, so they are the first to notice an origin that has gone silent.
+        List<SourceStatus> all = Stream.of(status, settings.status(), statistics.status())
+                .flatMap(each -> each.sources().stream())
+                .toList();
+        boolean failing = all.stream().anyMatch(source -> source.lastError().isPresent());
+        Instant lastHeard = all.stream()
+                .flatMap(source -> source.lastHeard().stream())
+                .max(Comparator.naturalOrder())
+                .orElse(null);
         String state = failing ? "retrying" : status.caughtUp() ? "caught up" : "catching up";
         int size = view.size();
         // The statistics trail the todos a little.
@@ -77,6 +89,7 @@ public final class Mirror implements TodoView {
                 origin,
                 strategy.toString(),
                 state,
+                lastHeard,
                 size,
                 Math.max(size, statistics().created()),
                 sources);
@@ -88,6 +101,7 @@ public final class Mirror implements TodoView {
             URI origin,
             String strategy,
             String state,
+            @Nullable Instant lastHeard,
             long todos,
             long originTodos,
             List<Source> sources) {}

@@ -9,6 +9,7 @@ import io.domainbus.todo.domain.Todo;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 
@@ -45,8 +46,9 @@ final class SortedTodos {
         }
     }
 
-    List<Todo> last(int limit) {
+    List<Todo> last(int limit, Set<Todo.Status> statuses) {
         return byId.descendingMap().values().stream()
+                .filter(todo -> statuses.contains(todo.status()))
                 .limit(limit)
                 .sorted(Comparator.comparing(Todo::id))
                 .toList();

@@ -1,5 +1,5 @@
 // The live stream.
-import {$, el, shortId, showRows} from './ui.js';
+import {$, clockTime, el, refreshSoon, showRows} from './ui.js';
 
 const KEPT = 50;
 let stream;
@@ -22,14 +22,14 @@ function show() {
   latest = [...arrived.reverse(), ...latest].sort((a, b) => Date.parse(b.at) - Date.parse(a.at)).slice(0, KEPT);
   arrived = [];
   showRows($('events'), latest, row);
-  dispatchEvent(new Event('stale'));
+  refreshSoon();
 }
 
 function row({event, trouble, at}) {
   const correlation = event.correlationId.slice(-6);
   return el(trouble ? 'li.trouble' : 'li', {style: `--hue: ${parseInt(correlation, 16) % 360}`},
-    el('time', {}, new Date(at).toLocaleTimeString('en-GB')),
-    el('p', {title: `${shortId(event.aggregateId)} v${event.version}`},
+    el('time', {}, clockTime(at)),
+    el('p', {title: `${event.aggregateId} v${event.version}`},
       el('strong', {}, event.type), ' ', trouble ? el('span.warn', {}, trouble) : el('bdi', {}, event.detail)),
     el('code.pill', {title: `Correlation ${event.correlationId}`}, correlation));
 }

@@ -1,55 +1,64 @@
-// Keeps the panels fresh: once a second, and soon after an event or a command.
-import {refreshBus} from './bus.js';
+// Keeps the panels fresh: once a second, and soon after an event or a command. Says so when it cannot.
+import {refreshBus, showOutage} from './bus.js';
 import {followEvents} from './events.js';
+import {inTurn, read} from './server.js';
+import {showFollowers, showProgress} from './sync.js';
 import {refreshTodos} from './todos.js';
-import {$, call, command, count, el, showRows} from './ui.js';
+import {$, clockTime, refreshSoon, setText} from './ui.js';
+
+let lastRefresh;
+let failing = false;
 
 async function refresh() {
-  const instance = await call('GET', 'instance');
+  const instance = await read('api/instance');
   const mirror = instance.role === 'mirror';
-  document.body.className = instance.role;
-  (mirror ? showMirror : showOrigin)(instance);
+  document.body.dataset.role = instance.role;
+  if (mirror) {
+    showProgress(instance);
+  } else {
+    showFollowers(instance);
+    showOutage(instance);
+  }
   await Promise.all([refreshTodos(mirror), refreshBus()]);
+  return instance;
 }
 
-function showOrigin({notificationsBroken, outboxBacklog, followers}) {
-  if (!switching) $('broken').checked = notificationsBroken;
-  $('outbox').textContent = `${count(outboxBacklog, 'event')} in the outbox`;
-  $('sync-state').textContent = `${count(followers, 'mirror')} on the live tail`;
-  $('sync-summary').replaceChildren(
-    'This is the origin. For a read-only replica, start the jar again with:',
-    el('code', {}, `--port ${Number(location.port || 8080) + 1} --mirror ${location.origin}`));
+function refreshed({state, lastHeard}) {
+  if (failing) followEvents(); // a stream does not notice that its connection has died silently
+  failing = false;
+  lastRefresh = Date.now();
+  if (state === 'retrying') outOfDate('This mirror cannot read its origin.', lastHeard);
+  else if (state === 'catching up') showState(state, 'warn');
+  else showState('live', 'good');
 }
 
-function showMirror({origin, strategy, state, todos, originTodos, sources}) {
-  $('sync-state').textContent = state;
-  $('sync-summary').textContent =
-    `A read-only mirror of ${origin}, kept by ${strategy}: ${todos.toLocaleString('en')} of ${count(originTodos, 'todo')}.`;
-  Object.assign($('sync-progress'), originTodos ? {max: originTodos, value: todos} : {max: 1, value: +(state === 'caught up')});
-  showRows($('sources'), sources, ({name, state, applied, error}) => el('li', {},
-    el('strong', {}, name), el('span.note', {}, `${state} · ${applied.toLocaleString('en')} applied`),
-    error && el('p.bad', {}, error)));
+function failed(error) {
+  failing = true;
+  outOfDate(error.message, lastRefresh);
 }
 
-let switching = false;
-$('broken').onchange = async ({target}) => {
-  switching = true;
-  await command('PUT', 'notifications', {broken: target.checked});
-  switching = false;
-};
+function outOfDate(cause, since) {
+  showState('out of date', 'bad', `This page is out of date. ${cause}${since ? ` The last news came at ${clockTime(since)}.` : ''}`);
+}
+
+function showState(state, tone, warning = '') {
+  Object.assign($('connection'), {textContent: state, className: `pill ${tone}`});
+  setText($('warning'), warning);
+}
 
 const pause = millis => new Promise(resolve => setTimeout(resolve, millis));
 let wake;
 addEventListener('stale', () => wake());
-document.addEventListener('visibilitychange', followEvents);
+document.addEventListener('visibilitychange', () => {
+  if (document.hidden && !$('warning').textContent) showState('connecting', '');
+  followEvents();
+  refreshSoon();
+});
 followEvents();
 
 for (;;) {
   const due = Promise.race([pause(1000), new Promise(resolve => wake = resolve)]);
   const rested = pause(200);
-  if (!document.hidden) {
-    const [textContent, className] = await refresh().then(() => ['live', 'pill good'], () => ['offline', 'pill bad']);
-    Object.assign($('connection'), {textContent, className});
-  }
+  if (!document.hidden) await inTurn(refresh).then(refreshed, failed);
   await Promise.all([due, rested]);
 }

@@ -11,45 +11,29 @@ export function el(selector, properties, ...children) {
   return element;
 }
 
-/** Shows a row per item. An unchanged item keeps its row, and with it the focus and any click in progress. */
+/** Makes the rows a list's children. One that stays is not touched, so it keeps the focus and any click in progress. */
+export function arrange(list, rows) {
+  const staying = new Set(rows);
+  [...list.children].filter(row => !staying.has(row)).forEach(row => row.remove());
+  rows.forEach((row, i) => list.children[i] === row || list.insertBefore(row, list.children[i] ?? null));
+}
+
+/** Shows a row per item. An unchanged item keeps its row. */
 export function showRows(list, items, makeRow) {
   const existing = new Map([...list.children].map(row => [row.shown, row]));
-  const rows = items.map(item => {
+  arrange(list, items.map(item => {
     const shown = JSON.stringify(item);
     return existing.get(shown) ?? Object.assign(makeRow(item), {shown});
-  });
-  [...list.children].filter(row => !rows.includes(row)).forEach(row => row.remove());
-  rows.forEach((row, i) => list.children[i] === row || list.insertBefore(row, list.children[i] ?? null));
+  }));
+}
+
+/** Leaves the same text alone, since writing it would move the caret, end a selection, and be read aloud again. */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }
 
 export const count = (n, noun) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
 
-/** Shortens "todo-0661…a1b2c3" to "todo-a1b2c3". */
-export const shortId = id => id.replace(/^todo-\w+(\w{6})$/, 'todo-$1');
+export const clockTime = time => new Date(time).toLocaleTimeString('en-GB');
 
-export async function call(method, path, body) {
-  const response = await fetch('api/' + path, {method, body: JSON.stringify(body)});
-  const json = await response.json();
-  if (!response.ok) throw new Error(json.message);
-  return json;
-}
-
-let problemTimer;
-
-/** Sends a command, shows why if it fails, and asks for a refresh. Returns whether it succeeded. */
-export async function command(method, path, body) {
-  clearTimeout(problemTimer);
-  try {
-    await call(method, path, body);
-    $('problem').hidden = true;
-    return true;
-  } catch (error) {
-    Object.assign($('problem'), {textContent: error.message, hidden: false});
-    problemTimer = setTimeout(() => $('problem').hidden = true, 6000);
-    return false;
-  } finally {
-    dispatchEvent(new Event('stale'));
-  }
-}
-
-export const button = (label, method, path) => el('button', {onclick: () => command(method, path)}, label);
+export const refreshSoon = () => dispatchEvent(new Event('stale'));

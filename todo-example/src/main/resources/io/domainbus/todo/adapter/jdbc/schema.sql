@@ -18,6 +18,11 @@ CREATE TABLE IF NOT EXISTS todo_audit (
     PRIMARY KEY (todo_id, version)
 );
 
+-- It has a row while the notification service is broken.
+CREATE TABLE IF NOT EXISTS todo_outage (
+    id INTEGER PRIMARY KEY
+);
+
 -- These two have one row each.
 CREATE TABLE IF NOT EXISTS todo_list (
     id       INTEGER PRIMARY KEY,
