@@ -114,8 +114,9 @@ abstract class BackPressureRules extends QueuedScenario {
         Subscription mail = stuck(mail().buffer(bounded(1)));
         Executor loop = bus().scheduler().loop();
 
-        await(CompletableFuture.runAsync(
-                () -> Collections.nCopies(100_000, event("x1")).forEach(bus()::publish), loop));
+        await(CompletableFuture.runAsync(() -> publish("x1"), loop));
+        // In one call, since an aggregate that has been stuck for a second gets only half of the reserve.
+        await(CompletableFuture.runAsync(() -> bus().publishAll(Collections.nCopies(99_999, event("x1"))), loop));
 
         assertThat(failureOf(CompletableFuture.runAsync(() -> publish("x2"), loop)))
                 .isInstanceOf(BufferFullException.class)
