@@ -61,7 +61,7 @@ public final class JdbcStores {
                         settings.youth));
         deadLetters = new JdbcDeadLetterQueue(database, codec, shared.process(), settings.leaseLength);
         outbox = new Outbox(database, shared, deadLetters, List.copyOf(settings.headers));
-        marks = new ProcessedMarks(database, settings.processedRetention);
+        marks = new ProcessedMarks(database, shared.lag(), settings.processedRetention);
         lifelines = new Lifelines(database);
         subscriptions = new StoredSubscriptions(shared, deadLetters);
     }
@@ -267,7 +267,10 @@ public final class JdbcStores {
             return this;
         }
 
-        /** Sets how long an event is remembered as processed. A repeat after that takes effect again. Default: 7 days. */
+        /**
+         * Sets how long an event is remembered as processed. A handler that takes effect once also remembers it for as long as the
+         * outbox may deliver it again. Default: 7 days.
+         */
         public Builder processedRetention(Duration retention) {
             this.processedRetention = Checks.positive(retention, "processedRetention");
             return this;

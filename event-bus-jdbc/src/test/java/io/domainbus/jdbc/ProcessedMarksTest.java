@@ -2,11 +2,15 @@ package io.domainbus.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.domainbus.DomainEvent;
+import io.domainbus.EventMetadata;
 import io.domainbus.ProcessedEventStore;
+import io.domainbus.contract.OrderEvent.Placed;
 import io.domainbus.contract.ProcessedEventStoreContract;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Set;
 import java.util.UUID;
@@ -101,6 +105,26 @@ class ProcessedMarksTest extends ProcessedEventStoreContract {
         Await.until("the sweep has ended", () -> database.count("domainbus_processed") <= 3);
         assertThat(database.column("SELECT subscription_key FROM domainbus_processed"))
                 .containsExactly("mail", "mail", "mail");
+    }
+
+    @Test
+    void aMarkOutlastsItsRetentionWhileItsEventMayBeDeliveredAgain() {
+        JdbcStores stores = database.stores().build();
+        ProcessedMarks marks = (ProcessedMarks) stores.processedEvents();
+        DomainEvent waiting =
+                new Placed(EventMetadata.of("a", 1, Clock.offset(Clock.systemUTC(), Duration.ofDays(-30))), "cup");
+        Set<UUID> id = Set.of(waiting.eventId());
+        stores.transaction(tx -> marks.claim(tx.sql(), "older", Set.of(UUID.randomUUID())));
+        age(Duration.ofDays(30));
+        stores.useTransaction(tx -> tx.publish(waiting));
+        stores.transaction(tx -> marks.claim(tx.sql(), "mail", id));
+        age(Duration.ofDays(30));
+
+        marks.sweepIfDue();
+
+        Await.until("the sweep has ended", () -> database.count("domainbus_processed") < 2);
+        assertThat(stores.transaction(tx -> marks.claim(tx.sql(), "mail", id)).eventIds())
+                .isEmpty();
     }
 
     private void age(Duration by) {

@@ -36,6 +36,11 @@ public final class Lag {
         return new Health.Lag(events(live), time(settled));
     }
 
+    /** Returns how long ago the first event occurred that the log, or else the outbox, still has. */
+    public Duration ageOfOldestKept() {
+        return time(0);
+    }
+
     public Health.Lag of(Progress progress) {
         return new Health.Lag(events(List.of(progress)), time(progress.settled()));
     }

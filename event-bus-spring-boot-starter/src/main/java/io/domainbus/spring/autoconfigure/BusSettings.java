@@ -23,6 +23,7 @@ public final class BusSettings {
         defaults.buffer().ifPresent(builder::buffer);
         defaults.retry().ifPresent(builder::retry);
         builder.publishTimeout(properties.publishTimeout());
+        builder.unwellAfter(properties.unwellAfter());
 
         beans.getBeanProvider(JdbcStores.class).ifUnique(stores -> builder.deadLetters(stores.deadLetters()));
         beans.getBeanProvider(DeadLetterQueue.class).ifAvailable(builder::deadLetters);

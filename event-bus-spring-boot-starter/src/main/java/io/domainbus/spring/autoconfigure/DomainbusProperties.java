@@ -17,6 +17,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param durable Whether events go through the outbox. By default they do if there is a DataSource.
  * @param eventPackages Packages to search for events, beside the application's own.
  * @param publishTimeout How long a call waits for room in a bounded buffer.
+ * @param unwellAfter How long a call may run, an event wait or a source fail before the health objects.
  * @param shutdownGrace How long handlers may go on once the application stops.
  * @param defaults The buffer and the retry policy of the subscriptions that set none.
  * @param subscriptions Options by the subscription's name, each in place of the element of EventSubscriber that it is named after.
@@ -28,6 +29,7 @@ public record DomainbusProperties(
         @Nullable Boolean durable,
         @DefaultValue List<String> eventPackages,
         @DefaultValue("30s") Duration publishTimeout,
+        @DefaultValue("30s") Duration unwellAfter,
         @DefaultValue("10s") Duration shutdownGrace,
         @DefaultValue @NestedConfigurationProperty DefaultProperties defaults,
         @DefaultValue Map<String, SubscriptionProperties> subscriptions,
@@ -36,6 +38,7 @@ public record DomainbusProperties(
 
     public DomainbusProperties {
         Checks.notNegative(publishTimeout, "domainbus.publish-timeout");
+        Checks.positive(unwellAfter, "domainbus.unwell-after");
         Checks.notNegative(shutdownGrace, "domainbus.shutdown-grace");
     }
 

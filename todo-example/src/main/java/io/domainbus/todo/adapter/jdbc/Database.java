@@ -16,14 +16,11 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A connection pool with Domainbus's stores on it, and the little JDBC that the adapters share. */
 public final class Database implements AutoCloseable {
-    /** A database may lie unused for months after a crash, and its events must then still take effect once. */
-    private static final Duration MARKS_KEPT = Duration.ofDays(100 * 365);
 
     private final HikariDataSource pool;
     private final JdbcStores stores;
@@ -46,10 +43,8 @@ public final class Database implements AutoCloseable {
         }
         HikariDataSource pool = new HikariDataSource(config);
         try {
-            JdbcStores stores = JdbcStores.builder(pool)
-                    .codec(codec)
-                    .processedRetention(MARKS_KEPT)
-                    .build();
+            JdbcStores stores = JdbcStores.builder(pool).codec(codec).build();
+
             Database database = new Database(pool, stores);
             stores.useTransaction(tx -> createTables(tx, sqlite));
             return database;
