@@ -3,7 +3,6 @@ package io.domainbus.vertx;
 import io.domainbus.Registration;
 import io.domainbus.core.support.RealTimeScheduler;
 import io.domainbus.core.support.Stages;
-import io.domainbus.spi.Backoff;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -114,36 +113,30 @@ final class VertxScheduler extends RealTimeScheduler {
     }
 
     /**
-     * Each thread is one blocking task that lasts as long as the pool. Vert.x would otherwise run each of the pool's tasks
-     * in its publisher's context, or at the cost of a detour through an event loop.
+     * Each thread is one blocking task in a worker pool of its own, since only a whole pool can end. That pool is the anchor's,
+     * so a closing Vert.x leaves it open.
      */
-    /** Each is a worker pool of its own, since only a whole pool can end. It is the anchor's, so a closing Vert.x leaves it open. */
     @Override
     protected void startThread(Runnable task) {
         String name = "domainbus-worker-" + threadNumbers.incrementAndGet();
         Supplier<WorkerExecutor> create =
                 () -> vertx.createSharedWorkerExecutor(name, 1, Long.MAX_VALUE, TimeUnit.NANOSECONDS);
-        CompletableFuture<Void> started = anchor.context()
-                .thenCompose(own -> CompletableFuture.supplyAsync(create, on(own)))
-                .thenAcceptAsync(pool -> start(pool, task, 0), outside);
-        Stages.whenDone(started, error -> {
+        CompletableFuture<WorkerExecutor> created =
+                anchor.context().thenCompose(own -> CompletableFuture.supplyAsync(create, on(own)));
+        Stages.whenDone(created.thenAcceptAsync(pool -> start(pool, task), outside), error -> {
             if (error != null && !isClosed()) {
-                log.error("Vert.x gave the bus no worker thread", error);
+                log.error("Vert.x gave the bus no worker thread, and will be asked again", error);
+                created.thenAccept(WorkerExecutor::close);
             }
         });
     }
 
-    private void start(WorkerExecutor pool, Runnable task, int failures) {
+    private static void start(WorkerExecutor pool, Runnable task) {
         Runnable thenEnd = () -> {
             task.run();
             pool.close();
         };
-        try {
-            pool.executeBlocking(Executors.callable(thenEnd), false);
-        } catch (OutOfMemoryError noThread) {
-            log.error("Vert.x could not start a thread, and is asked again", noThread);
-            schedule(Backoff.after(failures + 1), () -> outside.execute(() -> start(pool, task, failures + 1)));
-        }
+        pool.executeBlocking(Executors.callable(thenEnd), false);
     }
 
     @Override

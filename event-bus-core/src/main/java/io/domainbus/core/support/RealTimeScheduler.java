@@ -19,13 +19,13 @@ public abstract class RealTimeScheduler implements BusScheduler, Registration {
     private static final Logger log = LoggerFactory.getLogger(RealTimeScheduler.class);
 
     @SuppressWarnings("this-escape") // no thread starts before the scheduler is used
-    private final ThreadPool threads = new ThreadPool(this::startThread);
+    private final ThreadPool threads = new ThreadPool(this::startThread, this::schedule);
 
     private volatile boolean closed;
 
     protected RealTimeScheduler() {}
 
-    /** Runs the task on a new thread, which ends with it. */
+    /** Runs the task on a new thread, which ends with it. If none comes, this is called again. */
     protected abstract void startThread(Runnable task);
 
     /** Ends the timers and event loops. */

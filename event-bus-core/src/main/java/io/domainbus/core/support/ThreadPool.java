@@ -1,12 +1,16 @@
 package io.domainbus.core.support;
 
+import static java.util.Objects.requireNonNull;
+
 import io.domainbus.BusScheduler.Workers;
+import java.time.Duration;
 import java.util.Deque;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,25 +22,39 @@ import org.slf4j.MDC;
  * ran a task of, and ends with that share.
  *
  * <p>Invariant: while a task is ready, some thread is on its way to it. A thread that takes a task and leaves another behind
- * rouses the next before it runs its own. The monitor guards every field, also of the shares and the runners.
+ * rouses the next before it runs its own, and a new thread that does not arrive is asked for again. The monitor guards every
+ * field, also of the shares and the runners.
  */
 @SuppressWarnings("JdkObsolete") // a full heap leaves a linked list whole, and an ArrayDeque not
 final class ThreadPool {
     private static final Logger log = LoggerFactory.getLogger(ThreadPool.class);
 
+    private static final int LONGEST_PATIENCE_SECONDS = 30;
+
     private record Task(Share share, Runnable work) {}
 
     private final Executor newThread;
+    private final BiConsumer<Duration, Runnable> timer;
     private final Deque<Task> ready = new LinkedList<>();
     private final Deque<Runner> idle = new LinkedList<>();
     private final List<Runner> all = new LinkedList<>();
     private boolean waking;
+
+    /** The runner that was last asked for, until it arrives or its time is up. */
+    private @Nullable Runner expected;
+
+    /** Whether it is on its way, and has not been refused. */
     private boolean starting;
+
+    /** How many in a row have not arrived. Each is given a second more than the last. */
+    private int missed;
+
     private boolean closed;
 
-    /** The executor runs each task that it is given on a new thread, which ends with it. */
-    ThreadPool(Executor newThread) {
+    /** The executor runs each task that it is given on a new thread, which ends with it. It may throw, or lose the task. */
+    ThreadPool(Executor newThread, BiConsumer<Duration, Runnable> timer) {
         this.newThread = newThread;
+        this.timer = timer;
     }
 
     /** Returns workers that run so many tasks at once, and the others in order. */
@@ -53,30 +71,64 @@ final class ThreadPool {
     /** Keeps the invariant. Not under the monitor. */
     private void rouse() {
         Runner sleeper;
+        Runner called;
+        int patience;
         synchronized (this) {
             if (ready.isEmpty() || waking || (starting && idle.isEmpty())) {
                 return;
             }
             sleeper = idle.poll();
+            called = sleeper != null ? sleeper : new Runner();
+            patience = Math.min(missed + 1, LONGEST_PATIENCE_SECONDS);
             if (sleeper != null) {
                 waking = true;
                 sleeper.call = Call.WAKE;
             } else {
                 starting = true;
+                expected = called;
             }
         }
         if (sleeper != null) {
             LockSupport.unpark(sleeper.thread);
-            return;
+        } else {
+            start(called, patience);
         }
+    }
+
+    private void start(Runner runner, int patienceSeconds) {
         try {
-            newThread.execute(() -> new Runner().serve());
+            timer.accept(Duration.ofSeconds(patienceSeconds), () -> askAgainUnlessArrived(runner));
+            newThread.execute(runner::serve);
         } catch (RuntimeException | Error noThread) {
             synchronized (this) {
-                starting = false;
+                starting &= expected != runner;
             }
             throw noThread;
         }
+    }
+
+    /** One that was only late joins the pool all the same. */
+    private void askAgainUnlessArrived(Runner runner) {
+        synchronized (this) {
+            if (!stopExpecting(runner)) {
+                return;
+            }
+            missed++;
+        }
+        try {
+            rouse();
+        } catch (RuntimeException | Error noThread) {
+            log.error("The bus could not start a thread, and will try again", noThread);
+        }
+    }
+
+    private boolean stopExpecting(Runner runner) {
+        if (expected != runner) {
+            return false;
+        }
+        expected = null;
+        starting = false;
+        return true;
     }
 
     private final class Share implements Workers {
@@ -143,7 +195,8 @@ final class ThreadPool {
     }
 
     private final class Runner {
-        private final Thread thread = Thread.currentThread();
+        /** Null until it has arrived. */
+        private @Nullable Thread thread;
 
         /** Null while it is idle. */
         private volatile @Nullable Call call = Call.START;
@@ -153,10 +206,11 @@ final class ThreadPool {
         private boolean gone;
 
         void serve() {
+            thread = Thread.currentThread();
             while (!gone) {
                 try {
                     step();
-                } catch (OutOfMemoryError evenForTheLog) {
+                } catch (Throwable evenForTheLog) {
                     // Others count on this thread.
                 }
             }
@@ -170,8 +224,8 @@ final class ThreadPool {
             Task task = take();
             try {
                 rouse();
-            } catch (RuntimeException | OutOfMemoryError noThread) {
-                // The next task to come or to end tries again.
+            } catch (RuntimeException | Error noThread) {
+                // It is asked for again.
             }
             if (task != null) {
                 run(task);
@@ -186,8 +240,8 @@ final class ThreadPool {
                 }
                 if (task != null) {
                     share = task.share;
-                    boolean unused =
-                            Thread.interrupted(); // here, so that it clears no interrupt that is meant for this task
+                    // Under the monitor, so that it clears no interrupt that is meant for this task.
+                    boolean unused = Thread.interrupted();
                 } else if (dismissed) {
                     all.remove(this);
                     gone = true;
@@ -204,7 +258,8 @@ final class ThreadPool {
             Task next = null;
             if (call == Call.START) {
                 all.add(this);
-                starting = false;
+                stopExpecting(this);
+                missed = 0;
                 dismissed = closed;
             } else if (call == Call.WAKE) {
                 waking = false;
@@ -218,8 +273,8 @@ final class ThreadPool {
 
         private void run(Task task) {
             try {
-                if (!thread.getName().equals(task.share.name)) {
-                    thread.setName(task.share.name);
+                if (!Thread.currentThread().getName().equals(task.share.name)) {
+                    Thread.currentThread().setName(task.share.name);
                 }
                 task.work.run();
             } catch (Throwable failure) {
@@ -230,7 +285,7 @@ final class ThreadPool {
 
         private void dismiss() {
             dismissed = true;
-            thread.interrupt();
+            requireNonNull(thread).interrupt();
         }
     }
 }
