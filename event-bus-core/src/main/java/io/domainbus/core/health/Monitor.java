@@ -33,14 +33,12 @@ public final class Monitor implements Registration {
 
     private static final Duration LONGEST_INTERVAL = Duration.ofSeconds(5);
     private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(50);
-    private static final int THREADS = 4;
 
     private final BusScheduler scheduler;
     private final Duration patience;
     private final Supplier<List<OfSubscription>> subscriptions;
     private final Sample letters;
     private final List<Sample> sources = new CopyOnWriteArrayList<>();
-    private final BusScheduler.Workers workers;
     private volatile @Nullable Registration timer;
     private volatile boolean closed;
 
@@ -59,8 +57,7 @@ public final class Monitor implements Registration {
         this.scheduler = scheduler;
         this.patience = patience;
         this.subscriptions = subscriptions;
-        workers = scheduler.workers("health", THREADS);
-        this.letters = new Sample(new LetterCount(letters), workers, scheduler.clock());
+        this.letters = new Sample(new LetterCount(letters), scheduler);
         lastLook = scheduler.clock().instant();
     }
 
@@ -70,15 +67,21 @@ public final class Monitor implements Registration {
         timer = scheduler.schedule(Collections.min(List.of(often, LONGEST_INTERVAL)), () -> {
             if (!closed) {
                 keepLooking();
-                Stages.whenDone(refresh(), error -> assemble());
+                Stages.whenDone(refresh(), error -> logChanges());
             }
         });
     }
 
     public Registration watch(Probe probe) {
-        Sample sample = new Sample(probe, workers, scheduler.clock());
+        Sample sample = new Sample(probe, scheduler);
         sources.add(sample);
-        return () -> sources.remove(sample);
+        if (closed) {
+            sample.close();
+        }
+        return () -> {
+            sources.remove(sample);
+            sample.retire();
+        };
     }
 
     public Health health() {
@@ -100,7 +103,14 @@ public final class Monitor implements Registration {
         if (last != null) {
             last.close();
         }
-        workers.close();
+        samples().forEach(Sample::close);
+    }
+
+    /** A look that closing has cut short says nothing of its source. */
+    private void logChanges() {
+        if (!closed) {
+            assemble();
+        }
     }
 
     private CompletableFuture<Void> refresh() {

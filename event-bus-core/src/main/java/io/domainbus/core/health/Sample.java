@@ -1,27 +1,32 @@
 package io.domainbus.core.health;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.domainbus.BusScheduler;
+import io.domainbus.BusScheduler.Workers;
 import io.domainbus.Health;
 import io.domainbus.Health.OfSource;
 import io.domainbus.Health.Problem;
 import io.domainbus.spi.Probe;
+import io.domainbus.support.Checks;
 import io.domainbus.support.Failures;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** What a probe last found. It runs one look at a time, and callers who come meanwhile share the next. */
+/**
+ * What a probe last found. It runs one look at a time, and callers who come meanwhile share the next. It has a worker of its
+ * own, so that it waits for no other probe.
+ */
 final class Sample {
     /** A look that takes longer counts as no answer. */
     static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
     private final Probe probe;
-    private final Executor workers;
+    private final Workers worker;
     private final Clock clock;
     private volatile Health found = Health.NONE;
 
@@ -34,25 +39,53 @@ final class Sample {
     @GuardedBy("this")
     private boolean looking;
 
-    Sample(Probe probe, Executor workers, Clock clock) {
+    @GuardedBy("this")
+    private boolean retired;
+
+    Sample(Probe probe, BusScheduler scheduler) {
         this.probe = probe;
-        this.workers = workers;
-        this.clock = clock;
+        worker = scheduler.workers("health", 1);
+        clock = scheduler.clock();
     }
 
-    /** Completes when a look that starts after this call has ended, however it ends; or at once, if one hangs. */
+    /** Completes when a look that starts after this call has ended, however it ends; or at once, if one hangs or none will start. */
     synchronized CompletableFuture<Void> refresh() {
+        if (retired) {
+            return CompletableFuture.completedFuture(null);
+        }
         CompletableFuture<Void> done = next != null ? next : new CompletableFuture<>();
         next = done;
         try {
             if (!looking) {
-                workers.execute(this::lookWhileAsked);
+                worker.execute(this::lookWhileAsked);
                 looking = true;
             }
-        } catch (RejectedExecutionException closed) {
-            done.complete(null);
+        } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+            return CompletableFuture.completedFuture(null);
         }
         return silence() != null ? CompletableFuture.completedFuture(null) : done;
+    }
+
+    /** Starts no further look, and lets its worker go once the present one has ended. */
+    void retire() {
+        CompletableFuture<Void> asked;
+        synchronized (this) {
+            retired = true;
+            asked = next;
+            next = null;
+            if (!looking) {
+                worker.close();
+            }
+        }
+        if (asked != null) {
+            asked.complete(null);
+        }
+    }
+
+    /** Retires it, and interrupts the present look. */
+    void close() {
+        retire();
+        worker.close();
     }
 
     List<Health.OfSubscription> subscriptions() {
@@ -73,9 +106,9 @@ final class Sample {
     }
 
     private void lookWhileAsked() {
-        for (CompletableFuture<Void> done; (done = take()) != null; done.complete(null)) {
+        for (CompletableFuture<Void> done; (done = take()) != null; ) {
             try {
-                look();
+                look(done);
             } catch (Throwable heapIsFull) {
                 // The next look says more.
             }
@@ -86,19 +119,23 @@ final class Sample {
         CompletableFuture<Void> asked = next;
         next = null;
         looking = asked != null;
+        if (retired) {
+            worker.close();
+        }
         return asked;
     }
 
-    private void look() {
+    private void look(CompletableFuture<Void> done) {
         Instant start = clock.instant();
         lookingSince = start;
         try {
-            found = probe.look();
+            found = Checks.notNull(probe.look(), "the probe's health");
             failure = null;
-        } catch (RuntimeException error) {
+        } catch (Throwable error) {
             failure = new Problem(Problem.Kind.OUT_OF_TOUCH, start, "It fails: " + Failures.summary(error));
         } finally {
             lookingSince = null;
+            done.complete(null);
         }
     }
 
