@@ -122,6 +122,26 @@ final class Crew {
 
         @Override
         public void run() {
+            try {
+                work();
+            } catch (RuntimeException | Error fault) {
+                disownThread();
+                throw fault;
+            }
+        }
+
+        /** The thread goes on to work for others, whom a timeout or a close must not interrupt. The heap may be full. */
+        private void disownThread() {
+            synchronized (guard) {
+                if (attempt != null) {
+                    attempt.thread = null;
+                } else if (inRun) {
+                    run.disownThread();
+                }
+            }
+        }
+
+        private void work() {
             for (guard.update(step); !ended; guard.update(step)) {
                 if (inRun) {
                     if (!handleRun()) {
@@ -213,7 +233,6 @@ final class Crew {
         }
 
         private boolean takeWork() {
-
             inRun = run.begin();
             attempt = inRun ? null : attempts.begin(watchdog.startTime());
             return inRun || attempt != null;

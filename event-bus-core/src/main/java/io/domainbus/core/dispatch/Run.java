@@ -193,6 +193,15 @@ final class Run {
         }
     }
 
+    /** Hears that its worker has failed, and will never end it. */
+    void disownThread() {
+        thread = null;
+        Attempt last = watched();
+        if (last != null) {
+            last.thread = null;
+        }
+    }
+
     void interrupt() {
         if (thread != null) {
             thread.interrupt();
