@@ -30,7 +30,11 @@ public final class Dispatcher {
     private final Buffer buffer;
     private final Buffer.Listener publishers;
     private final Guard guard;
+    private final Accounts accounts;
+    private final Supply supply;
     private final Lanes lanes;
+    private final Withdrawals withdrawals;
+    private final Idleness idleness;
     private final Threads threads;
     private final Invoker invoker;
     private final Retries retries;
@@ -44,15 +48,17 @@ public final class Dispatcher {
 
     // Guarded by the guard.
     private int suspensions;
-    private int storeTasks;
-    private @Nullable CompletableFuture<Void> idle;
 
     public Dispatcher(Setup setup, SharedThreads shared, Buffer.Listener publishers) {
         this.setup = setup;
         this.publishers = publishers;
         buffer = new Buffer(setup.options().buffer().orElse(BufferPolicy.unbounded()));
         guard = new Guard(setup.scheduler(), this::review, this::offerRoom);
-        lanes = new Lanes(guard, buffer, new Outlet());
+        accounts = new Accounts(guard, buffer, this::reportDropped, publishers::shareFreed);
+        supply = new Supply(buffer, accounts.tally);
+        lanes = new Lanes(guard, supply, accounts, new Lender());
+        withdrawals = new Withdrawals(buffer, supply, lanes, accounts);
+        idleness = new Idleness(guard, accounts.tally);
         threads = new Threads(setup, shared, this);
         invoker = new Invoker(setup, threads);
         retries = new Retries(guard, lanes, setup);
@@ -84,14 +90,14 @@ public final class Dispatcher {
     }
 
     public void slide() {
-        guard.updateIfOpen(lanes::slide);
+        guard.updateIfOpen(withdrawals::slide);
     }
 
     /** Takes back the deliveries that were appended from a position on, unless they have started. */
     public void withdraw(Object[] deliveries, int count, long position) {
         guard.updateIfOpen(() -> {
             for (int i = count - 1; i >= 0; i--) {
-                lanes.withdraw((Delivery) deliveries[i], position + i);
+                withdrawals.withdraw((Delivery) deliveries[i], position + i);
             }
         });
     }
@@ -124,7 +130,7 @@ public final class Dispatcher {
         if (context.cause() != null) {
             context.cause().expect(1);
         }
-        settlement.onCancel(() -> guard.updateIfOpen(() -> lanes.withdraw(delivery)));
+        settlement.onCancel(() -> guard.updateIfOpen(() -> withdrawals.withdraw(delivery)));
         guard.update(() -> {
             if (guard.isClosed()) {
                 abandon(delivery);
@@ -164,12 +170,12 @@ public final class Dispatcher {
 
     /** Takes stored events, which need no room in the buffer. */
     public void feed(List<Delivery> stored) {
-        guard.updateIfOpen(() -> lanes.feed(stored));
+        guard.updateIfOpen(() -> supply.feed(stored));
     }
 
     /** Lets go of the stored events that have been taken back. */
     public void purge() {
-        guard.updateIfOpen(lanes::purge);
+        guard.updateIfOpen(withdrawals::purge);
     }
 
     /** Returns whether it could make a further attempt, if it had an event of another aggregate. */
@@ -203,8 +209,8 @@ public final class Dispatcher {
 
     /** Keeps it from being idle until the result is closed, which must be done once. */
     public Registration keepBusy() {
-        guard.update(() -> storeTasks++);
-        return () -> guard.update(() -> storeTasks--);
+        guard.update(idleness::choreBegan);
+        return () -> guard.update(idleness::choreEnded);
     }
 
     /** Starts no attempt until the result is closed, which must be done once. */
@@ -216,12 +222,12 @@ public final class Dispatcher {
     // For the bus
 
     public SubscriptionStats stats() {
-        return guard.read(lanes.tally::stats);
+        return guard.read(accounts.tally::stats);
     }
 
     /** Returns a number that grows whenever a delivery is queued. */
     public long queuedTotal() {
-        return guard.read(lanes.tally::accepted);
+        return guard.read(accounts.tally::accepted);
     }
 
     public Diagnosis diagnosis() {
@@ -241,12 +247,7 @@ public final class Dispatcher {
     }
 
     public CompletableFuture<Void> whenIdle() {
-        return guard.read(() -> {
-            if (idle == null && !isIdle()) {
-                idle = new CompletableFuture<>();
-            }
-            return idle != null ? idle : CompletableFuture.completedFuture(null);
-        });
+        return guard.read(idleness::next);
     }
 
     /** Stops everything, and returns the pending deliveries, each aggregate's in order. */
@@ -290,15 +291,7 @@ public final class Dispatcher {
     /** Starts whatever the last change has made possible. */
     private void review() {
         crew.review(pausedFor != null || suspensions > 0 || guard.isClosed());
-        if (idle != null && isIdle()) {
-            CompletableFuture<Void> reached = idle;
-            idle = null;
-            guard.afterwards(() -> reached.complete(null));
-        }
-    }
-
-    private boolean isIdle() {
-        return guard.isClosed() || (lanes.tally.pending() + lanes.tally.uncounted == 0 && storeTasks == 0);
+        idleness.review();
     }
 
     private void offerRoom() {
@@ -314,12 +307,12 @@ public final class Dispatcher {
     }
 
     private void queueStoreTask(Runnable task) {
-        storeTasks++;
+        idleness.choreBegan();
         guard.afterwards(() -> threads.runStore(() -> {
             try {
                 task.run();
             } finally {
-                guard.update(() -> storeTasks--);
+                guard.update(idleness::choreEnded);
             }
         }));
     }
@@ -330,11 +323,11 @@ public final class Dispatcher {
         }
     }
 
-    private final class Outlet implements Lanes.Outlet {
+    private final class Lender implements Lanes.Lender {
         @Override
         public void lend(Lane lane) {
             queueStoreTask(() -> {
-                Hold hold = requireNonNull(letters).attend(new LentLane(guard, lanes, lane));
+                Hold hold = requireNonNull(letters).attend(new LentLane(guard, accounts, lane));
                 guard.updateIfOpen(() -> lanes.givenBack(lane, hold));
             });
         }
@@ -342,16 +335,6 @@ public final class Dispatcher {
         @Override
         public boolean mayRedrive(Lane lane) {
             return requireNonNull(letters).mayRedrive(lane.aggregateId);
-        }
-
-        @Override
-        public void dropped(Delivery delivery) {
-            guard.afterwards(() -> reportDropped(delivery));
-        }
-
-        @Override
-        public void shareFreed(String aggregateId) {
-            guard.afterwards(() -> publishers.shareFreed(aggregateId));
         }
     }
 }

@@ -51,10 +51,6 @@ public record Hold(
             return new First(letter.event(), letter.attemptedAt(), Delivery.attemptsAt(letter), packed);
         }
 
-        public boolean isOf(DeadLetter letter) {
-            return event.eventId().equals(letter.event().eventId()) && attempts == Delivery.attemptsAt(letter);
-        }
-
         Optional<HandlerError> error() {
             return Optional.ofNullable(packed).map(each -> each.unpack(HandlerError::new));
         }

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 /** A lane while the {@link Letters} have it. Each method takes the subscription's lock, and does nothing once closed. */
 public final class LentLane {
     private final Guard guard;
-    private final Lanes lanes;
+    private final Accounts accounts;
     private final Lane lane;
 
-    LentLane(Guard guard, Lanes lanes, Lane lane) {
+    LentLane(Guard guard, Accounts accounts, Lane lane) {
         this.guard = guard;
-        this.lanes = lanes;
+        this.accounts = accounts;
         this.lane = lane;
     }
 
@@ -31,7 +31,12 @@ public final class LentLane {
 
     /** Returns the first delivery, if there is any, having made sure that it is not dropped. */
     public @Nullable Delivery claim() {
-        guard.updateIfOpen(() -> lanes.claimFirst(lane));
+        guard.updateIfOpen(() -> {
+            Delivery first = lane.queue.peek();
+            if (first != null && first.progress == Progress.WAITING) {
+                accounts.start(lane, first);
+            }
+        });
         return started();
     }
 
@@ -39,19 +44,23 @@ public final class LentLane {
     public void stored(Delivery delivery) {
         guard.updateIfOpen(() -> {
             if (delivery.progress != Progress.SETTLED) { // else its source has taken it back
-                lanes.deadLettered(lane, delivery);
+                accounts.deadLettered(lane, delivery);
             }
         });
     }
 
     /** Settles a redriven letter that has left the queue. */
     public void removed(Delivery letter) {
-        guard.updateIfOpen(() -> lanes.handled(lane, letter));
+        guard.updateIfOpen(() -> accounts.handled(lane, letter));
     }
 
     /** Puts a letter first, to run once the lane is given back. The settlement, if any, waits for it and its follow-ups. */
     public void redrive(DeadLetter letter, @Nullable Settlement finished) {
-        guard.updateIfOpen(() -> lanes.putFirst(lane, Delivery.redriving(letter, finished)));
+        guard.updateIfOpen(() -> {
+            Delivery redriven = Delivery.redriving(letter, finished);
+            accounts.tally.acceptedDirectly++;
+            lane.queue.push(redriven);
+        });
     }
 
     /** Returns what held it up when it was lent. */
