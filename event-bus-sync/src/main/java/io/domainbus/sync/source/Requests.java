@@ -117,12 +117,13 @@ final class Requests {
             call.run();
         } catch (Throwable error) {
             onFailure.accept(error);
-        }
-        synchronized (this) {
-            running = null;
-            signalling = null;
-            since = scheduler.nanoTime();
-            Thread.interrupted();
+        } finally { // or a close would interrupt whatever the thread does next
+            synchronized (this) {
+                running = null;
+                signalling = null;
+                since = scheduler.nanoTime();
+                Thread.interrupted();
+            }
         }
     }
 

@@ -2,6 +2,7 @@ package io.domainbus.sync.support;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.domainbus.BusScheduler;
+import io.domainbus.spi.Backoff;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -50,14 +51,17 @@ public final class Serial implements Executor {
             }
             scheduled = true;
         }
-        schedule();
+        schedule(0);
     }
 
-    private void schedule() {
+    private void schedule(int refusals) {
         try {
             pool.execute(this::drain);
         } catch (RejectedExecutionException closed) {
             onPoolClosed.run();
+        } catch (OutOfMemoryError noThread) {
+            scheduler.schedule(Backoff.after(refusals + 1), () -> schedule(refusals + 1));
+            log.error("The sync could not get a thread, and will try again", noThread);
         }
     }
 
@@ -65,14 +69,17 @@ public final class Serial implements Executor {
         long began = scheduler.nanoTime();
         boolean nested = inTask.get();
         inTask.set(true);
-        for (Runnable task = take(); task != null; task = take()) {
-            run(task);
-            if (scheduler.nanoTime() - began > SLICE_NANOS) {
-                schedule();
-                break;
+        try {
+            for (Runnable task = take(); task != null; task = take()) {
+                run(task);
+                if (scheduler.nanoTime() - began > SLICE_NANOS) {
+                    schedule(0);
+                    break;
+                }
             }
+        } finally {
+            inTask.set(nested); // the thread goes on to work for others
         }
-        inTask.set(nested);
     }
 
     private static void run(Runnable task) {
