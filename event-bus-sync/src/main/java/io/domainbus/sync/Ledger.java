@@ -89,9 +89,9 @@ final class Ledger<T> {
         return !store.unseen(state().seenFrom(), null, 1).isEmpty();
     }
 
-    void startGeneration(Plan<T> plan) {
+    void startGeneration(String strategy, boolean canCatchUp) {
         sweptTo = null;
-        remove(List.of(), state().nextGeneration(plan));
+        remove(List.of(), state().nextGeneration(strategy, canCatchUp));
     }
 
     /** Removes some of the rows that this generation has not seen. With the last of them, the reload or reconciliation is over. */

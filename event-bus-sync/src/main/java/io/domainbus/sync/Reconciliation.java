@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Its position's token is the number of the listing that is being read or, once it is done, the time when it ended.
  */
 final class Reconciliation<T> implements Reader.Pull<Step<T>> {
-    static final String NAME = "reconcile";
+    private static final String NAME = SyncState.RECONCILE;
 
     /** The position of the listing that is being read. */
     private static final String LISTING = "listing";

@@ -195,7 +195,7 @@ final class Replica<T> implements SyncControl {
         long resyncs = catchUp.resyncs();
         if (resyncs != resyncsDone || (!stopped && !ledger.state().strategy().equals(plan.kind()))) {
             stopReading();
-            ledger.startGeneration(plan);
+            ledger.startGeneration(plan.kind(), plan.canCatchUp());
             resyncsDone = resyncs;
         }
         if (stopped) {

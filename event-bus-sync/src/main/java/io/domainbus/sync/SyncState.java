@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param positions by the name of a source, or of a part of one
  */
 public record SyncState(String strategy, long generation, boolean reloading, Map<String, Position> positions) {
+    /** The source whose position tells that the generation is a reconciliation's. */
+    static final String RECONCILE = "reconcile";
+
     private static final String SWEEP = "sweep";
 
     /**
@@ -58,8 +61,8 @@ public record SyncState(String strategy, long generation, boolean reloading, Map
         return with(source, new Position(null, token, false));
     }
 
-    SyncState nextGeneration(Plan<?> plan) {
-        return new SyncState(plan.kind(), generation + 1, generation > 0 && plan.canCatchUp(), Map.of());
+    SyncState nextGeneration(String nextStrategy, boolean canCatchUp) {
+        return new SyncState(nextStrategy, generation + 1, generation > 0 && canCatchUp, Map.of());
     }
 
     SyncState without(String source) {
@@ -68,14 +71,14 @@ public record SyncState(String strategy, long generation, boolean reloading, Map
         return new SyncState(strategy, generation, reloading, rest);
     }
 
-    /** Begins a {@link Reconciliation}. */
+    /** Begins a reconciliation. */
     SyncState twoGenerationsOn() {
         return new SyncState(strategy, generation + 2, reloading, positions);
     }
 
     /** Returns whether the generation is a reconciliation's, and not a reload's. */
     boolean isReconciled() {
-        return positions.containsKey(Reconciliation.NAME);
+        return positions.containsKey(RECONCILE);
     }
 
     /** Returns the least generation of a row that the latest reload or reconciliation has seen. */

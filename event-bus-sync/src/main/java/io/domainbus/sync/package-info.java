@@ -1,9 +1,21 @@
 /**
  * Mirrors a backend's entities into a local store. Start at {@link io.domainbus.sync.SyncEngine}.
  *
- * <p>Beside the public types stands the code that needs them. A strategy becomes a {@code Plan} of {@code Role}s, whose
- * readers make {@code Step}s. A partition's {@code Replica} runs them as its {@code Sources}, and has the {@code Ledger}
- * {@code Merge} and commit them. The packages below this one know none of its types.
+ * <p>This package has both the way in and the types that applications speak in. Whatever is called by the first and uses the
+ * second must stand here too, since a package of its own would form a cycle with this one. That code has three parts, each of
+ * which knows only those before it:
+ *
+ * <ol>
+ *   <li>Writing. The {@code Ledger} takes each {@code Arrival} of a {@code Step}, has {@code Merge} decide by {@code Precedence}
+ *       which rows are taken, and commits them.
+ *   <li>Reading. A strategy becomes a {@code Plan} of {@code Role}s and {@code Listing}s, whose readers make the steps.
+ *       {@code DirectionalPlans}, {@code ListThenWatch}, {@code UpdatedSince} and {@code CustomPlans} make the plans, from
+ *       {@code PagedFeed}, {@code LiveFeed} and {@code Walk}. {@code Recheck}, {@code Repair} and {@code Reconciliation} add to them.
+ *   <li>Running. A collection's {@code Host} has a {@code Replica} for each partition, which runs the plan as its {@code Sources}.
+ *       {@code Reporter} and {@code Checkup} tell of trouble, and applications hold {@code Handles} and {@code Partitions}.
+ * </ol>
+ *
+ * <p>What needs none of this package's types is in the packages below it.
  */
 @NullMarked
 package io.domainbus.sync;
