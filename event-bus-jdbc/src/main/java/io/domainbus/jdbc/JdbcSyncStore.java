@@ -2,6 +2,7 @@ package io.domainbus.jdbc;
 
 import io.domainbus.EventCodec;
 import io.domainbus.ValueCodec;
+import io.domainbus.jdbc.sync.SyncPartition;
 import io.domainbus.jdbc.tx.Database;
 import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.support.Checks;

@@ -3,6 +3,7 @@ package io.domainbus.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import io.domainbus.ValueCodec;
+import io.domainbus.jdbc.sync.SyncPartition;
 import io.domainbus.sync.BatchApplied;
 import io.domainbus.sync.Cursor;
 import io.domainbus.sync.SyncState;
@@ -13,8 +14,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of a sync's checkpoints and unsettled events. It does not depend on how the application maps its values. */
-final class SyncJson {
-    /** Public for Jackson on the module path. A source has "done" and "token", and with a cursor "key" and "id". */
+final class SyncJson implements SyncPartition.Json {
+    /**
+     * A source has "done" and "token", and with a cursor "key" and "id". On the module path, Jackson reaches this only because it
+     * is public and in the exported package.
+     */
     public record State(
             String strategy, long generation, boolean reloading, Map<String, Map<String, @Nullable Object>> sources) {}
 
@@ -24,21 +28,25 @@ final class SyncJson {
         this.codec = codec;
     }
 
-    String write(BatchApplied event) {
+    @Override
+    public String write(BatchApplied event) {
         return codec.encode(BatchApplied.class, event);
     }
 
-    BatchApplied readEvent(String json) {
+    @Override
+    public BatchApplied readEvent(String json) {
         return codec.decode(BatchApplied.class, json);
     }
 
-    String write(SyncState state) {
+    @Override
+    public String write(SyncState state) {
         Map<String, Map<String, @Nullable Object>> sources = new LinkedHashMap<>();
         state.positions().forEach((name, position) -> sources.put(name, fields(position)));
         return codec.encode(State.class, new State(state.strategy(), state.generation(), state.reloading(), sources));
     }
 
-    SyncState readState(String json) {
+    @Override
+    public SyncState readState(String json) {
         State state = codec.decode(State.class, json);
         Map<String, SyncState.Position> positions = new HashMap<>();
         state.sources().forEach((name, fields) -> positions.put(name, position(fields)));

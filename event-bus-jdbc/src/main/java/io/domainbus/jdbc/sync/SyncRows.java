@@ -1,4 +1,4 @@
-package io.domainbus.jdbc;
+package io.domainbus.jdbc.sync;
 
 import io.domainbus.jdbc.tx.Database;
 import io.domainbus.jdbc.tx.Sql;

@@ -1,4 +1,4 @@
-package io.domainbus.jdbc;
+package io.domainbus.jdbc.sync;
 
 import io.domainbus.ValueCodec;
 import io.domainbus.jdbc.tx.Database;
@@ -10,6 +10,7 @@ import io.domainbus.sync.Commit;
 import io.domainbus.sync.PartitionId;
 import io.domainbus.sync.StoredPartition;
 import io.domainbus.sync.StoredRow;
+import io.domainbus.sync.SyncState;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -18,12 +19,23 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One partition of a {@link JdbcSyncStore}. A commit first moves the checkpoint on from the revision before, which also
+ * One partition of a {@code JdbcSyncStore}. A commit first moves the checkpoint on from the revision before, which also
  * locks it against other writers, and then writes rows and events.
  */
-final class SyncPartition<T> implements StoredPartition<T> {
+public final class SyncPartition<T> implements StoredPartition<T> {
     /** Selects the rows or events of the partition whose key is bound. */
     static final String OF_PARTITION = "partition_id = (SELECT id FROM {prefix}sync_partitions WHERE name_key = ?)";
+
+    /** The text that checkpoints and unsettled events are stored as. */
+    public interface Json {
+        String write(SyncState state);
+
+        SyncState readState(String json);
+
+        String write(BatchApplied event);
+
+        BatchApplied readEvent(String json);
+    }
 
     /** Rolls a commit back. */
     private static final class Refused extends RuntimeException {
@@ -35,11 +47,11 @@ final class SyncPartition<T> implements StoredPartition<T> {
     private final Database database;
     private final PartitionId id;
     private final String key;
-    private final SyncJson json;
+    private final Json json;
     private final ValueCodec values;
     private final Class<T> type;
 
-    SyncPartition(Database database, PartitionId id, SyncJson json, ValueCodec values, Class<T> type) {
+    public SyncPartition(Database database, PartitionId id, Json json, ValueCodec values, Class<T> type) {
         this.database = database;
         this.id = id;
         this.key = StoredText.key(id.aggregateId());
@@ -58,7 +70,7 @@ final class SyncPartition<T> implements StoredPartition<T> {
         try {
             return values.decode(type, StoredText.unescape((String) stored));
         } catch (IllegalArgumentException unreadable) {
-            throw new StoreException("Cannot read a value of '" + id + "'", unreadable);
+            throw database.failure("Cannot read a value of '" + id + "'", unreadable);
         }
     }
 
@@ -109,7 +121,7 @@ final class SyncPartition<T> implements StoredPartition<T> {
         } catch (Refused refused) {
             return false;
         } catch (Exception failure) {
-            throw new StoreException("Cannot write to '" + id + "'", withoutValues(failure));
+            throw database.failure("Cannot write to '" + id + "'", withoutValues(failure));
         }
     }
 
