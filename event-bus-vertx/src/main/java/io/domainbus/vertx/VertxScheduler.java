@@ -126,7 +126,7 @@ final class VertxScheduler extends RealTimeScheduler {
         Stages.whenDone(created.thenAcceptAsync(pool -> start(pool, task), outside), error -> {
             if (error != null && !isClosed()) {
                 log.error("Vert.x gave the bus no worker thread, and will be asked again", error);
-                created.thenAccept(WorkerExecutor::close);
+                var unused = created.thenAccept(WorkerExecutor::close);
             }
         });
     }

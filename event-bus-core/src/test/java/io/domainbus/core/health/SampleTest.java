@@ -1,8 +1,8 @@
 package io.domainbus.core.health;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.domainbus.EventBus;
 import io.domainbus.Health;
 import io.domainbus.Health.Lag;
 import io.domainbus.Health.OfSource;
@@ -45,7 +45,7 @@ class SampleTest {
     @Test
     void everyProbeIsAskedHoweverManyHang() throws Exception {
         CountDownLatch asked = new CountDownLatch(10);
-        try (EventBus bus = JdkEventBus.create()) {
+        try (JdkEventBus bus = JdkEventBus.create()) {
             for (int i = 0; i < 10; i++) {
                 bus.watch(() -> {
                     asked.countDown();
@@ -55,8 +55,7 @@ class SampleTest {
 
             scheduler.loop().execute(bus::health);
 
-            asked.await();
-            assertThat(asked.getCount()).isZero();
+            assertThat(asked.await(30, SECONDS)).isTrue();
         }
     }
 
