@@ -3,8 +3,6 @@ package io.domainbus.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.EventBus;
-import io.domainbus.SubscriptionOptions;
-import io.domainbus.core.JdkEventBus;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
@@ -92,7 +90,8 @@ class MountingTest {
         router.route("/guarded/*").blockingHandler(context -> {
             HttpServerRequest request = context.request();
             ConsoleResponse response = console.handle(
-                    ConsoleRequest.of(request.method().name(), "/guarded", request.uri(), request::getHeader).withCsrfToken("X-Token", "7"));
+                    ConsoleRequest.of(request.method().name(), "/guarded", request.uri(), request::getHeader)
+                            .withCsrfToken("X-Token", "7"));
             context.response().setStatusCode(response.status()).headers().setAll(response.headers());
             context.end(Buffer.buffer(response.body()));
         });

@@ -70,7 +70,7 @@ class PageTest {
         assertThat(shop.handled).isEmpty();
         browser.click("dialog .primary");
 
-        shows(".well .outcome", "3 of 3 handled");
+        shows(".well .outcome", "3 letters at the start, 0 left");
         shows(".tile.letters strong", "0");
         browser.click(".trail a");
         shows(".badge", "Holding letters", "Well");

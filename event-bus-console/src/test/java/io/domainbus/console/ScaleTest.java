@@ -31,6 +31,7 @@ class ScaleTest {
     void inMemory() throws IOException {
         try (Shop shop = new Shop()) {
             measure("In memory", shop);
+            timeRedrive("A redrive of the other 99,000", shop, "");
         }
     }
 
@@ -44,11 +45,13 @@ class ScaleTest {
 
     private static void measure(String where, Shop shop) throws IOException {
         System.out.println(where + ", median and worst of 11 in ms");
-        IntStream.range(0, LETTERS).parallel().mapToObj(ScaleTest::letter).forEach(((DeadLetterQueue) shop.bus.deadLetters())::add);
+        IntStream.range(0, LETTERS).parallel().mapToObj(ScaleTest::letter).forEach(((DeadLetterQueue)
+                shop.bus.deadLetters())::add);
         shop.subscribe("mail");
         IntStream.range(1, 200).forEach(n -> shop.subscribe("projection-" + n));
         Client client = shop.client();
-        JsonNode last = client.get(MAIL + "/letters?aggregate=order-" + (LETTERS - 1)).at("/letters/0");
+        JsonNode last =
+                client.get(MAIL + "/letters?aggregate=order-" + (LETTERS - 1)).at("/letters/0");
         String rare = encode(letter(0).errorKind());
 
         for (String path : List.of(
@@ -63,19 +66,33 @@ class ScaleTest {
             time(path, () -> assertThat(client.send("GET", path).status()).isIn(200, 503));
         }
         try (Browser browser = Browser.open(shop.console.uri())) {
-            time("The page of 200 subscriptions", () -> load(browser, shop.console.uri() + "", ".subscriptions td.name", 200));
-            time("A page of letters", () -> load(browser, shop.console.uri() + "#subscription=mail", ".letters td.name", 50));
+            time(
+                    "The page of 200 subscriptions",
+                    () -> load(browser, shop.console.uri() + "", ".subscriptions td.name", 200));
+            time(
+                    "A page of letters",
+                    () -> load(browser, shop.console.uri() + "#subscription=mail", ".letters td.name", 50));
         }
         shop.broken = false;
+        timeRedrive("A redrive of 1,000", shop, "?error=" + rare);
+    }
+
+    private static void timeRedrive(String what, Shop shop, String query) {
         long start = System.nanoTime();
-        assertThat(client.redrive(MAIL + "/redrive?error=" + rare).get("left").asInt()).isZero();
-        System.out.printf("%6d        A redrive of 1,000%n", (System.nanoTime() - start) / 1_000_000);
+        assertThat(shop.client().redrive(MAIL + "/redrive" + query).get("left").asInt())
+                .isZero();
+        System.out.printf("%6d        %s%n", (System.nanoTime() - start) / 1_000_000, what);
     }
 
     private static DeadLetter letter(int n) {
         Placed order = Shop.order("order-" + n, 1, "");
         String message = n % 100 == 0 ? "No address for order-" + n : "HTTP " + (500 + n % 5) + " for order-" + n;
-        return new DeadLetter("mail", order, Optional.of(HandlerErrors.of("mail", order, new IOException(message))), Instant.now(), 0);
+        return new DeadLetter(
+                "mail",
+                order,
+                Optional.of(HandlerErrors.of("mail", order, new IOException(message))),
+                Instant.now(),
+                0);
     }
 
     private static void load(Browser browser, String address, String rows, int count) {

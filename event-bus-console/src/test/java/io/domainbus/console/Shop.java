@@ -13,7 +13,8 @@ import io.domainbus.jdbc.OutboxRelay;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
@@ -22,7 +23,7 @@ import org.awaitility.core.ThrowingRunnable;
 /** One instance of an application with a console. While it is broken, its handlers fail with an order's fault. */
 final class Shop implements AutoCloseable {
     final EventBus bus;
-    final List<String> handled = new CopyOnWriteArrayList<>();
+    final Queue<String> handled = new ConcurrentLinkedQueue<>();
     volatile boolean broken = true;
     EventBusConsole console;
 
@@ -61,7 +62,7 @@ final class Shop implements AutoCloseable {
 
     static void eventually(ThrowingRunnable assertion) {
         Awaitility.await()
-                .atMost(Duration.ofSeconds(Long.getLong("w", 90)))
+                .atMost(Duration.ofSeconds(90))
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(50))
                 .pollInSameThread()

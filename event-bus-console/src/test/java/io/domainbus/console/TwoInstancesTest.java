@@ -84,8 +84,10 @@ class TwoInstancesTest {
         String holder =
                 worker.bus.health().subscription("mail").orElseThrow().holder().orElseThrow();
         try (Browser browser = Browser.open(front.console.uri())) {
-            eventually(() -> assertThat(browser.element(".holder").getDomAttribute("title")).isEqualTo(holder));
- assertThat(browser.text(".holder")).endsWith(":" + ProcessHandle.current().pid());
+            eventually(() -> assertThat(browser.element(".holder").getDomAttribute("title"))
+                    .isEqualTo(holder));
+            assertThat(browser.text(".holder"))
+                    .endsWith(":" + ProcessHandle.current().pid());
             assertThat(browser.text(".sources")).contains("Outbox");
             browser.click("td.name a");
 
@@ -96,7 +98,8 @@ class TwoInstancesTest {
             worker.broken = false;
             browser.press("Redrive all");
             browser.click("dialog .primary");
-            eventually(() -> assertThat(browser.texts(".well .outcome")).containsExactly("3 of 3 handled"));
+            eventually(() ->
+                    assertThat(browser.texts(".well .outcome")).containsExactly("3 letters at the start, 0 left"));
             assertThat(worker.handled).containsExactlyInAnyOrder("a1/1", "a2/1", "a3/1");
 
             browser.press("Replay");

@@ -1,6 +1,5 @@
 package io.domainbus.console.api;
 
-import java.util.Optional;
 import io.domainbus.EventBus;
 import io.domainbus.Health;
 import java.time.Duration;
@@ -10,6 +9,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;

@@ -53,7 +53,8 @@ record Status(EventBus bus, History history, Unowned unowned, Redrives redrives,
                 .toList();
         Map<String, Json> subscriptions = subscriptions(health);
         subscriptions.forEach((name, json) -> json.and("rates", series(samples, name, History.Point::rate))
-                .and("lags", series(samples, name, History.Point::lag)).and("letterCounts", series(samples, name, History.Point::letters)));
+                .and("lags", series(samples, name, History.Point::lag))
+                .and("letterCounts", series(samples, name, History.Point::letters)));
         return Reply.ok(Json.of("now", history.now())
                 .and("readOnly", readOnly)
                 .and("postHeaders", call.caller().postHeaders())
@@ -78,17 +79,18 @@ record Status(EventBus bus, History history, Unowned unowned, Redrives redrives,
             Subscription own = here.get(each.name());
             boolean durable = hasOutbox && (own == null || !own.options().isOnEveryInstance());
             History.Point point = latest.get(each.name());
-            all.put(each.name(), json(each, own != null, durable, point != null ? point.rate().orElse(0.0) : 0));
+            all.put(
+                    each.name(),
+                    json(
+                            each,
+                            own != null,
+                            durable,
+                            point != null ? point.rate().orElse(0.0) : 0));
         }
-        unowned.counts()
-                .forEach((name, letters) -> all.computeIfAbsent(
-                        name,
-                        any -> json(
-                                new Health.OfSubscription(
-                                        name, List.of(), Health.Lag.NONE, letters, Optional.empty(), 0),
-                                false,
-                                false,
-                                0)));
+        unowned.counts(all.keySet()).forEach((name, letters) -> {
+            var gone = new Health.OfSubscription(name, List.of(), Health.Lag.NONE, letters, Optional.empty(), 0);
+            all.put(name, json(gone, false, false, 0));
+        });
         return all;
     }
 

@@ -2,7 +2,7 @@
 
 import {post} from './api.js';
 import {h, show} from './dom.js';
-import {clip, count, errorKind, now, number} from './words.js';
+import {clip, count, errorKind, now, number, withoutPackage} from './words.js';
 
 const ONE = 'subscriptions/-';
 const name = text => h('b.text', clip(text, 200));
@@ -134,22 +134,22 @@ const isRunning = redrive => redrive.state === 'RUNNING';
 
 function progress(redrive, overview) {
   const {id, letters, left, failedAggregates, lastError} = redrive;
-  const handled = Math.max(0, letters - left);
   const stop = () => post(`redrives/${id}/stop`).catch(error => notify(error.message)).then(() => dispatchEvent(new Event('acted')));
   const dismiss = () => {
     watched.delete(id);
     showRedrives(overview);
   };
-  const title = {RUNNING: 'Redriving', STOPPED: 'Stopped redriving', DONE: 'Redrove'}[redrive.state];
+  const title = {RUNNING: 'Redriving', STOPPED: 'Stopped redriving', DONE: 'Finished redriving'}[redrive.state];
   const which = redrive.aggregate ?? (redrive.errorKind == null ? 'all letters' : errorKind(redrive.errorKind));
-  return h(isRunning(redrive) ? 'section' : left > 0 ? 'section.unwell' : 'section.well', {'data-key': id},
-      h('p', `${title} `, h('b.text', clip(which, 60)), ' in ', h('b.text', clip(redrive.subscription, 60))),
-      h('progress', {max: Math.max(1, letters), value: letters ? handled : 1, 'aria-label': 'Letters handled'}),
-      h('p.outcome', {role: isRunning(redrive) ? null : 'status'}, `${number(handled)} of ${number(letters)} handled`,
-          !isRunning(redrive) && left > 0 && `, ${number(left)} left`,
-          failedAggregates > 0 && `; ${count(failedAggregates, 'aggregate')} failed again`),
-      lastError && h('p.error.text', clip(lastError, 160)),
-      isRunning(redrive) && !redrive.here && h('p.faint', 'This waits for an instance that has the subscription.'),
+  return h(isRunning(redrive) ? 'section' : left + failedAggregates > 0 ? 'section.unwell' : 'section.well', {'data-key': id},
+      h('div',
+          h('p', `${title} `, h('b.text', clip(which, 60)), ' in ', h('b.text', clip(redrive.subscription, 60))),
+          lastError && h('p.error.text', clip(withoutPackage(lastError), 160)),
+          isRunning(redrive) && !redrive.here && h('p.faint', 'This waits for an instance that has the subscription.')),
+      h('div',
+          h('p.outcome', {role: isRunning(redrive) ? null : 'status'}, `${count(letters, 'letter')} at the start, ${number(left)} left`,
+              failedAggregates > 0 && `; ${count(failedAggregates, 'aggregate')} failed again`),
+          h('progress', {max: Math.max(1, letters), value: left ? Math.max(0, letters - left) : letters || 1, 'aria-label': 'Progress'})),
       isRunning(redrive)
           ? !overview.readOnly && h('button.small', {'data-key': 'stop', onclick: stop}, redrive.here ? 'Stop' : 'Stop watching')
           : h('button.small', {onclick: dismiss}, 'Dismiss'));

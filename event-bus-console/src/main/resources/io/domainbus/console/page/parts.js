@@ -48,7 +48,7 @@ export function tiles(subscriptions) {
   const tile = (kind, title, value, note, picture) => h(`div.tile.${kind}`, h('div', h('h3', title), h('strong', value), h('p.faint', note)), picture);
   return h('div.tiles',
       tile('rate', 'Events a second', number(sum(subscriptions, each => each.rate)), `plotted over ${plottedTime()}`, plot(subscriptions, 'rates')),
-      tile('lag', 'Events waiting', number(lag), lag ? `the oldest for ${duration(oldest)}` : 'caught up', plot(subscriptions, 'lags')),
+      tile('lag', 'Events waiting', number(lag), oldest >= 1000 ? `the oldest for ${duration(oldest)}` : 'keeping up', plot(subscriptions, 'lags')),
       tile(letters ? 'letters.some' : 'letters', 'Dead letters', number(letters),
           letters && subscriptions.length > 1 ? `in ${count(holding, 'subscription')}` : 'failed or parked events', plot(subscriptions, 'letterCounts')));
 }
