@@ -126,6 +126,19 @@
       <artifactId>local-kafka</artifactId>
     </dependency>
 
+    <!-- The further databases of the durable soak -->
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>4.0.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.5.252</version>
+    </dependency>
+
     <!-- The outbox and its peers -->
     <dependency>
       <groupId>org.postgresql</groupId>

@@ -1,6 +1,7 @@
 package io.domainbus.benchmarks;
 
 import io.domainbus.benchmarks.durable.DurableComparison;
+import io.domainbus.benchmarks.durablesoak.DurableSoak;
 import io.domainbus.benchmarks.feed.Replay;
 import io.domainbus.benchmarks.kafka.KafkaComparison;
 import io.domainbus.benchmarks.memory.MemoryComparison;
@@ -41,6 +42,7 @@ import picocli.CommandLine.Model.UsageMessageSpec;
             VirtualThreadsComparison.class,
             KafkaComparison.class,
             Soak.class,
+            DurableSoak.class,
         })
 public final class Benchmarks {
     private Benchmarks() {}

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * The live heap and the threads over a run. Both swing with the traffic, so a leak shows in their floor: the lowest
  * sample of the last quarter is held against that of the second, the first being warm-up.
  */
-final class Footprint {
+public final class Footprint {
     private static final long HEAP_ALLOWANCE = 8 << 20;
     /** The pools of the lasting bus start their threads on demand, and keep them. */
     private static final int THREAD_ALLOWANCE = 32;
@@ -23,8 +23,8 @@ final class Footprint {
     private final Set<Thread> before = Thread.getAllStackTraces().keySet();
     private final List<Sample> samples = new ArrayList<>();
 
-    record Sample(long heap, long threads) {
-        static Sample take() {
+    public record Sample(long heap, long threads) {
+        public static Sample take() {
             ManagementFactory.getMemoryMXBean().gc();
             return new Sample(
                     ManagementFactory.getMemoryPoolMXBeans().stream()
@@ -40,18 +40,18 @@ final class Footprint {
         }
     }
 
-    void add(Sample sample) {
+    public void add(Sample sample) {
         samples.add(sample);
     }
 
     /** Describes the two floors. */
-    String trend() {
+    public String trend() {
         return isTooShort()
                 ? "Too few samples to judge heap and threads"
                 : "Floor in the second quarter: " + floor(1) + "; in the last: " + floor(3);
     }
 
-    Optional<String> growth() {
+    public Optional<String> growth() {
         boolean grew = !isTooShort()
                 && (floor(3).heap() - floor(1).heap() > HEAP_ALLOWANCE
                         || floor(3).threads() - floor(1).threads() > THREAD_ALLOWANCE);
@@ -59,7 +59,7 @@ final class Footprint {
     }
 
     /** For when every bus has closed. */
-    Optional<String> threadLeft() {
+    public Optional<String> threadLeft() {
         return Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> !before.contains(thread))
                 .map(Thread::getName)
