@@ -19,11 +19,11 @@ public interface SharedLetters extends Registration {
     /** Takes over the letters that are kept under the subscription's former names. */
     void inherit();
 
-    /** As {@link DeadLetterQueue#add}. With an envelope, it keeps that one's bytes and place. */
-    void add(DeadLetter letter, @Nullable Envelope envelope, @Nullable Duration dueIn);
+    /** As {@link DeadLetterQueue#add}. With an envelope, it keeps that one's bytes and place. Throws if the tenure has ended. */
+    void add(DeadLetter letter, @Nullable Envelope envelope, @Nullable Tenure tenure, @Nullable Duration dueIn);
 
-    /** As {@link DeadLetterQueue#park}. A letter that is there already survives a redrive that has begun before. */
-    boolean park(DeadLetter letter, @Nullable Envelope envelope);
+    /** As {@link DeadLetterQueue#park}, and else as {@link #add}. A letter that is there already survives a redrive that has begun before. */
+    boolean park(DeadLetter letter, @Nullable Envelope envelope, @Nullable Tenure tenure);
 
     boolean has(String aggregateId);
 

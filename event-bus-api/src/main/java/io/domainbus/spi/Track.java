@@ -1,5 +1,6 @@
 package io.domainbus.spi;
 
+import org.jspecify.annotations.Nullable;
 import io.domainbus.Registration;
 import java.time.Duration;
 import java.util.List;
@@ -72,6 +73,11 @@ public interface Track extends Registration {
 
         /** Returns whether the stream is certainly still this instance's. If not, the track pauses. */
         boolean holds();
+
+        /** Returns the tenure of a track that is being opened, if the stream's store can check one. */
+        default @Nullable Tenure tenure() {
+            return null;
+        }
 
         /** Hears that the track wants more, or has become quiet. */
         void wake();

@@ -109,12 +109,12 @@ final class SharedShelf implements Shelf {
 
     @Override
     public void add(DeadLetter letter, Delivery of) {
-        letters.add(letter, of.envelope(), dueIn(letter));
+        letters.add(letter, of.envelope(), of.tenure(), dueIn(letter));
     }
 
     @Override
     public boolean park(DeadLetter letter, Delivery of) {
-        return letters.park(letter, of.envelope());
+        return letters.park(letter, of.envelope(), of.tenure());
     }
 
     @Override

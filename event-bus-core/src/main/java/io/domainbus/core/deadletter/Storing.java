@@ -24,7 +24,7 @@ final class Storing {
     void attend(Backlog backlog, LentLane lane) {
         shelf.recall(backlog, lane);
         Delivery first = backlog.parked ? lane.claim() : lane.started();
-        if (first == null || !(first.isExhausted() || backlog.parked)) {
+        if (first == null || !(first.isExhausted() || backlog.parked) || !lane.holds(first)) {
             return;
         }
         DeadLetter letter = letterOf(first);

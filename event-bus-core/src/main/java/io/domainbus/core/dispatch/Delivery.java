@@ -1,5 +1,6 @@
 package io.domainbus.core.dispatch;
 
+import io.domainbus.spi.Tenure;
 import io.domainbus.DeadLetter;
 import io.domainbus.DomainEvent;
 import io.domainbus.Registration;
@@ -120,6 +121,11 @@ public final class Delivery {
     /** Returns it as its source has stored it, if it comes from one. */
     public @Nullable Envelope envelope() {
         return stored != null ? stored.envelope() : null;
+    }
+
+    /** Returns the tenure under which its source has lent it, if any. */
+    public @Nullable Tenure tenure() {
+        return stored != null ? stored.tenure() : null;
     }
 
     /** Returns the letter that it redrives, if any. */

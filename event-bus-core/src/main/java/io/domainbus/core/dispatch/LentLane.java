@@ -35,6 +35,11 @@ public final class LentLane {
         return started();
     }
 
+    /** Returns false if the delivery's source may have given it to another instance. */
+    public boolean holds(Delivery delivery) {
+        return guard.read(() -> delivery.stored == null || delivery.stored.isHeld());
+    }
+
     /** Settles a delivery that the dead-letter queue now has. */
     public void stored(Delivery delivery) {
         guard.updateIfOpen(() -> {

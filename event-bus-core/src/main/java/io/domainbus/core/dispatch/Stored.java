@@ -1,10 +1,18 @@
 package io.domainbus.core.dispatch;
 
+import org.jspecify.annotations.Nullable;
+import io.domainbus.spi.Tenure;
 import io.domainbus.spi.Envelope;
 
 /** An event that a durable source has lent to a subscription. Called under the subscription's lock. */
 public interface Stored {
     Envelope envelope();
+
+    @Nullable
+    Tenure tenure();
+
+    /** Returns whether it is certainly still this instance's. If not, the source takes it back. */
+    boolean isHeld();
 
     /** Returns whether it may have an attempt or be parked. If so, it stays until that has ended. */
     boolean start();

@@ -1,5 +1,6 @@
 package io.domainbus.core.source;
 
+import io.domainbus.spi.Tenure;
 import io.domainbus.EventBus;
 import io.domainbus.core.dispatch.Delivery;
 import io.domainbus.core.dispatch.Stored;
@@ -27,6 +28,7 @@ final class Window implements Track {
     private final Intake.Link link;
     private final int limit;
     private final Reader reader;
+    private final @Nullable Tenure tenure;
     private volatile Ledger ledger;
     private volatile boolean paused;
     private boolean closed;
@@ -48,6 +50,7 @@ final class Window implements Track {
         this.link = link;
         this.limit = limit;
         this.reader = reader;
+        tenure = reader.tenure();
         ledger = new Ledger(from, limit);
         lastProgress = from;
     }
@@ -222,12 +225,22 @@ final class Window implements Track {
         }
 
         @Override
+        public @Nullable Tenure tenure() {
+            return tenure;
+        }
+
+        @Override
+        public boolean isHeld() {
+            if (!reader.holds()) {
+                halt();
+            }
+            return !isTakenBack();
+        }
+
+        @Override
         public boolean start() {
             synchronized (Window.this) {
-                if (!reader.holds()) {
-                    halt();
-                }
-                boolean may = isSound() && !isTakenBack();
+                boolean may = isHeld() && isSound();
                 entry.started |= may;
                 return may;
             }

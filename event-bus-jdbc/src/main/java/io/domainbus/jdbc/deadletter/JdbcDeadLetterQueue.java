@@ -48,12 +48,12 @@ public final class JdbcDeadLetterQueue implements DurableDeadLetterQueue {
 
     @Override
     public void add(DeadLetter letter) {
-        rows.add(letter, null, letter.retryable() && letter.error().isPresent() ? Duration.ofSeconds(30) : null);
+        rows.add(letter, null, null, letter.retryable() && letter.error().isPresent() ? Duration.ofSeconds(30) : null);
     }
 
     @Override
     public boolean park(DeadLetter letter) {
-        return rows.park(letter, null);
+        return rows.park(letter, null, null);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.domainbus.jdbc.deadletter;
 
+import io.domainbus.jdbc.log.Fence;
+import io.domainbus.spi.Tenure;
 import io.domainbus.DeadLetter;
 import io.domainbus.EventCodec;
 import io.domainbus.HandlerError;
@@ -35,7 +37,7 @@ final class LetterRows {
 
     /** The letter ahead cannot go before this one is there, so a redrive elsewhere never ends without seeing it. */
     private static final String BEHIND_ANOTHER = """
-            WHERE EXISTS (SELECT 1 FROM {prefix}dead_letters WHERE subscription_key = ? AND aggregate_key = ?
+            EXISTS (SELECT 1 FROM {prefix}dead_letters WHERE subscription_key = ? AND aggregate_key = ?
                           ORDER BY id LIMIT 1 {keepRow})""";
 
     private static final String SET_FAILURE = """
@@ -52,9 +54,9 @@ final class LetterRows {
         this.codec = codec;
     }
 
-    void add(DeadLetter letter, @Nullable Envelope envelope, @Nullable Duration dueIn) {
+    void add(DeadLetter letter, @Nullable Envelope envelope, @Nullable Tenure tenure, @Nullable Duration dueIn) {
         List<@Nullable Object> values = values(letter, envelope, dueIn);
-        database.upsert(sql -> setFailure(sql, letter, dueIn, "") || sql.update(INSERT, values.toArray()) == 1);
+        database.upsert(sql -> setFailure(sql, letter, dueIn, "") || insert(sql, "1 = 1", values, tenure));
     }
 
     /** Returns whether the letter is there, and is the claimant's. */
@@ -64,7 +66,7 @@ final class LetterRows {
     }
 
     /** A letter that is there already loses its claimant, who then leaves it, and learns its place if it had none. */
-    boolean park(DeadLetter letter, @Nullable Envelope envelope) {
+    boolean park(DeadLetter letter, @Nullable Envelope envelope, @Nullable Tenure tenure) {
         String subscription = StoredText.key(letter.subscription());
         List<@Nullable Object> values = values(letter, envelope, null);
         Collections.addAll(values, subscription, StoredText.key(letter.event().aggregateId()));
@@ -80,7 +82,23 @@ final class LetterRows {
                                 subscription,
                                 letter.event().eventId())
                         == 1
-                || sql.update(INSERT + BEHIND_ANOTHER, values.toArray()) == 1);
+                || insert(sql, BEHIND_ANOTHER, values, tenure));
+    }
+
+    /** A holder that has been replaced must add nothing: its successor would not know of the letter, and would overtake it. */
+    private boolean insert(Sql sql, String condition, List<@Nullable Object> values, @Nullable Tenure tenure)
+            throws SQLException {
+        String insert = INSERT + "WHERE " + condition;
+        if (!(tenure instanceof Fence fence && fence.database().equals(database))) {
+            return sql.update(insert, values.toArray()) == 1;
+        }
+        List<@Nullable Object> fenced = new ArrayList<>(values);
+        fenced.addAll(fence.values());
+        boolean inserted = sql.update(insert + " AND " + Fence.HOLDS, fenced.toArray()) == 1;
+        if (!inserted) {
+            fence.require(sql);
+        }
+        return inserted;
     }
 
     List<DeadLetter> list(String query, Object... values) {

@@ -1,5 +1,6 @@
 package io.domainbus.jdbc.deadletter;
 
+import io.domainbus.spi.Tenure;
 import io.domainbus.DeadLetter;
 import io.domainbus.Registration;
 import io.domainbus.StalledAggregate;
@@ -63,13 +64,13 @@ final class SubscriptionLetters implements SharedLetters {
     }
 
     @Override
-    public void add(DeadLetter letter, @Nullable Envelope envelope, @Nullable Duration dueIn) {
-        rows.add(letter, envelope, dueIn);
+    public void add(DeadLetter letter, @Nullable Envelope envelope, @Nullable Tenure tenure, @Nullable Duration dueIn) {
+        rows.add(letter, envelope, tenure, dueIn);
     }
 
     @Override
-    public boolean park(DeadLetter letter, @Nullable Envelope envelope) {
-        return rows.park(letter, envelope);
+    public boolean park(DeadLetter letter, @Nullable Envelope envelope, @Nullable Tenure tenure) {
+        return rows.park(letter, envelope, tenure);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.domainbus.jdbc.log;
 
+import java.util.function.Supplier;
 import io.domainbus.EventBusException;
 import io.domainbus.jdbc.tx.Database;
 import io.domainbus.jdbc.tx.Sql;
@@ -77,13 +78,18 @@ public final class SubscriptionTable {
         long tenure = newTenure();
         database.write(sql -> sql.update(
                 "UPDATE {prefix}subscriptions SET holder = ?, heir = NULL, tenure = ?, saves = 0, former_name = ?,"
-                        + " seen_at = {now}, absent_millis = 0 WHERE " + IS_FREE,
+                        + " seen_at = {now}, absent_millis = 0 WHERE " + IS_FREE + " {awaitFenced}",
                 instance,
                 tenure,
                 keepFormerName ? seen.formerName() : null,
                 seen.tenure(),
                 instance));
         return find(seen.name()).filter(row -> row.tenure() == tenure);
+    }
+
+    /** Returns what keeps a holder's other writes within its tenure. */
+    public Fence fence(String nameKey, long tenure, Supplier<Log.Anchor> anchor) {
+        return new Fence(database, nameKey, tenure, anchor);
     }
 
     /** Returns whether all were saved. None is if the anchor does not hold. */

@@ -110,6 +110,7 @@ final class Claiming {
 
     private Holding open(Seat seat, History history, long tenure, Progress progress) {
         seat.heir = null;
+        seat.fence = seat.isShared() ? table.fence(seat.declaration.key(), tenure, () -> history.anchor) : null;
         Track track = seat.recipient.open(progress, shared.settings().maxInFlight(), seat);
         Holding held = new Holding(track, history, tenure, progress);
         seat.holding = held;

@@ -2,6 +2,7 @@ package io.domainbus.jdbc.relay;
 
 import static java.util.Objects.requireNonNull;
 
+import io.domainbus.jdbc.log.Fence;
 import io.domainbus.EventCodec;
 import io.domainbus.Health;
 import io.domainbus.jdbc.log.Instances.Declaration;
@@ -40,6 +41,10 @@ final class Seat implements Track.Reader {
     long start;
 
     volatile @Nullable Holding holding;
+
+    /** That of the latest holding, which is set before its track is opened. Null if it is on every instance. */
+    @Nullable
+    Fence fence;
 
     /** The instance that is to hold it next, if any is preferred. */
     @Nullable
@@ -152,6 +157,11 @@ final class Seat implements Track.Reader {
     @Override
     public boolean holds() {
         return !isShared() || lease.holds();
+    }
+
+    @Override
+    public @Nullable Fence tenure() {
+        return fence;
     }
 
     @Override

@@ -30,6 +30,8 @@ SELECT 1 FROM pg_namespace WHERE nspname = ?
 SELECT 1 FROM pg_tables WHERE tablename = ? AND schemaname = ?
 -- keepRow
 FOR KEY SHARE
+-- awaitFenced
+AND EXISTS (SELECT FROM {prefix}subscriptions AS same WHERE same.name_key = {prefix}subscriptions.name_key FOR UPDATE)
 -- conflicts: under a pool whose level is REPEATABLE READ or SERIALIZABLE, and deadlocks.
 40001 40P01
 -- checkedCommit: after a caught error a bare commit would return normally, having saved nothing.

@@ -23,6 +23,7 @@ object
 -- countsFoundRows: an update of one row that changes nothing, where a driver can be told not to count that.
 -- file: gives the path of a database that lives in a file and has one writer at a time.
 -- keepRow: ends a query, so that its rows cannot be deleted before the transaction ends.
+-- awaitFenced: ends an update of a subscription, so that it waits for those who keep the row, where it would not anyway.
 -- begin: these three take the place of the driver's own.
 -- commit
 -- rollback
