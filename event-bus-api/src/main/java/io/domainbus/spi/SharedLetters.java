@@ -54,6 +54,9 @@ public interface SharedLetters extends Registration {
      */
     boolean claim(DeadLetter letter);
 
+    /** Returns the tenure under which a claimed letter is redriven. */
+    Tenure tenureOf(DeadLetter letter);
+
     /** Returns whether a letter of the aggregate was claimed, and the claim cannot have lapsed. */
     boolean holdsClaim(String aggregateId);
 

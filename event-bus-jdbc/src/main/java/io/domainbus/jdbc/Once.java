@@ -1,5 +1,8 @@
 package io.domainbus.jdbc;
 
+import io.domainbus.jdbc.tx.Grant;
+import io.domainbus.support.Tenures;
+import io.domainbus.spi.Tenure;
 import io.domainbus.BatchHandler;
 import io.domainbus.DomainEvent;
 import io.domainbus.Registration;
@@ -48,6 +51,7 @@ record Once(Database database, Outbox outbox, ProcessedMarks marks, Lifelines li
         List<E> fresh =
                 events.stream().filter(event -> unseen.remove(event.eventId())).toList();
         if (!fresh.isEmpty()) {
+            requireSameHistory(sql, claimed.incarnation());
             limitStatements(sql);
             Registration watched = lifelines.watch(sql.connection(), claimed.transactionId());
             try (watched) {
@@ -60,6 +64,14 @@ record Once(Database database, Outbox outbox, ProcessedMarks marks, Lifelines li
 
     private String name() {
         return options.name().orElseThrow();
+    }
+
+    private void requireSameHistory(Sql sql, long incarnation) throws SQLException {
+        for (Tenure tenure : Tenures.CURRENT.get()) {
+            if (tenure instanceof Grant grant && grant.database().equals(database)) {
+                grant.requireSameHistory(sql, incarnation);
+            }
+        }
     }
 
     private Set<UUID> notMarkedFormerly(Sql sql, List<? extends DomainEvent> events) throws SQLException {

@@ -31,13 +31,14 @@ final class ProcessedMarks implements ProcessedEventStore {
      * The marks that a call has set.
      *
      * @param transactionId empty if the database has none
+     * @param incarnation the database's, if any mark was set
      */
-    record Claimed(Set<UUID> eventIds, String transactionId) {}
+    record Claimed(Set<UUID> eventIds, String transactionId, long incarnation) {}
 
     /** A row that the claim returns. It has no transaction if the mark was set already. */
-    private record Claim(UUID eventId, @Nullable String transactionId) {
+    private record Claim(UUID eventId, @Nullable String transactionId, long incarnation) {
         static Claim read(ResultSet row) throws SQLException {
-            return new Claim(UUID.fromString(row.getString(1)), row.getString(2));
+            return new Claim(UUID.fromString(row.getString(1)), row.getString(2), row.getLong(3));
         }
     }
 
@@ -85,6 +86,7 @@ final class ProcessedMarks implements ProcessedEventStore {
     Claimed claim(Sql sql, String subscription, Set<UUID> eventIds) throws SQLException {
         Set<UUID> claimed = new HashSet<>();
         String transactionId = "";
+        long incarnation = 0;
         for (List<UUID> some : Sql.chunks(List.copyOf(eventIds), IDS_PER_STATEMENT)) {
             List<Object> values = new ArrayList<>(List.of(StoredText.key(subscription)));
             values.addAll(some);
@@ -94,10 +96,11 @@ final class ProcessedMarks implements ProcessedEventStore {
                 if (each.transactionId != null) {
                     claimed.add(each.eventId);
                     transactionId = each.transactionId;
+                    incarnation = each.incarnation;
                 }
             }
         }
-        return new Claimed(claimed, transactionId);
+        return new Claimed(claimed, transactionId, incarnation);
     }
 
     void sweepIfDue() {

@@ -175,7 +175,7 @@ final class Redriving {
             backlog.healable = healable;
         }
         redrive.finished = shelf.isDurable() ? new Settlement() : null;
-        lane.redrive(next, redrive.finished);
+        lane.redrive(next, shelf.tenureOf(next), redrive.finished);
         return Turn.REDRIVING;
     }
 

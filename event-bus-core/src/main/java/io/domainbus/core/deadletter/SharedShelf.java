@@ -1,5 +1,6 @@
 package io.domainbus.core.deadletter;
 
+import io.domainbus.spi.Tenure;
 import io.domainbus.DeadLetter;
 import io.domainbus.EventBusException;
 import io.domainbus.Registration;
@@ -147,6 +148,11 @@ final class SharedShelf implements Shelf {
     public boolean claim(DeadLetter letter) {
         beforeRedrive.run();
         return letters.claim(letter);
+    }
+
+    @Override
+    public Tenure tenureOf(DeadLetter letter) {
+        return letters.tenureOf(letter);
     }
 
     @Override

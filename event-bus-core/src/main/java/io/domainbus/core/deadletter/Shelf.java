@@ -1,5 +1,7 @@
 package io.domainbus.core.deadletter;
 
+import org.jspecify.annotations.Nullable;
+import io.domainbus.spi.Tenure;
 import io.domainbus.DeadLetter;
 import io.domainbus.Registration;
 import io.domainbus.StalledAggregate;
@@ -56,4 +58,9 @@ interface Shelf extends Registration {
     List<StalledAggregate> stalled(int limit);
 
     Plan plan();
+
+    /** Returns the tenure under which a claimed letter is redriven, if the queue grants any. */
+    default @Nullable Tenure tenureOf(DeadLetter letter) {
+        return null;
+    }
 }

@@ -2,6 +2,7 @@ package io.domainbus.core.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.domainbus.spi.Tenure;
 import io.domainbus.DomainEvent;
 import io.domainbus.core.support.EventContext;
 import io.domainbus.core.support.Settlement;
@@ -41,6 +42,9 @@ public final class Attempt implements TimedAttempt {
     /** Null unless it has several events. */
     final @Nullable Batch batch;
 
+    /** Those under which its events are lent. Set on construction. */
+    List<Tenure> tenures = List.of();
+
     /** The batch's events, less the duplicates once those are known. */
     private volatile @Nullable List<DomainEvent> events;
 
@@ -67,11 +71,14 @@ public final class Attempt implements TimedAttempt {
 
     Attempt(Lane lane, Delivery delivery) {
         this(delivery.event, delivery.context, delivery.allAttempts(), delivery.letter() != null, lane, null);
+        Tenure tenure = delivery.tenure();
+        tenures = tenure == null ? List.of() : List.of(tenure);
     }
 
     Attempt(Batch batch, List<DomainEvent> events) {
         this(events.get(0), batch.context(), 1, false, batch.lanes.get(0), batch);
         this.events = events;
+        tenures = batch.tenures;
     }
 
     private Attempt(

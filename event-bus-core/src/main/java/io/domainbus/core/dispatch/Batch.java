@@ -1,5 +1,6 @@
 package io.domainbus.core.dispatch;
 
+import io.domainbus.spi.Tenure;
 import io.domainbus.DomainEvent;
 import io.domainbus.UndecodableEvent;
 import io.domainbus.core.support.EventContext;
@@ -25,6 +26,9 @@ final class Batch {
     private static final Pattern TRACE_HEADER = Pattern.compile("(?i)traceparent|tracestate|b3|x-b3-.*");
 
     final List<Lane> lanes = new ArrayList<>();
+
+    /** Those of its deliveries, each once. */
+    final List<Tenure> tenures = new ArrayList<>(1);
 
     private final List<Delivery> deliveries = new ArrayList<>();
     private final Handler.Batching batching;
@@ -66,6 +70,10 @@ final class Batch {
         }
         lane.inBatch++;
         deliveries.add(delivery);
+        Tenure tenure = delivery.tenure();
+        if (tenure != null && !tenures.contains(tenure)) {
+            tenures.add(tenure);
+        }
         limit = Math.min(limit, delivery.batchLimit);
     }
 

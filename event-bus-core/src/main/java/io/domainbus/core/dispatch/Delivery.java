@@ -70,6 +70,7 @@ public final class Delivery {
     boolean counted = true;
 
     private @Nullable DeadLetter letter;
+    private @Nullable Tenure tenure;
 
     public Delivery(DomainEvent event, EventContext context, @Nullable Settlement settlement) {
         this.event = event;
@@ -82,13 +83,15 @@ public final class Delivery {
         Envelope envelope = stored.envelope();
         Delivery delivery = new Delivery(envelope.event(), EventContext.of(envelope.headers(), finished), null);
         delivery.stored = stored;
+        delivery.tenure = stored.tenure();
         return delivery;
     }
 
-    static Delivery redriving(DeadLetter letter, @Nullable Settlement finished) {
+    static Delivery redriving(DeadLetter letter, @Nullable Tenure tenure, @Nullable Settlement finished) {
         Delivery delivery = new Delivery(letter.event(), EventContext.of(letter.headers(), finished), null);
         delivery.progress = Progress.STARTED;
         delivery.letter = letter;
+        delivery.tenure = tenure;
         return delivery;
     }
 
@@ -123,9 +126,9 @@ public final class Delivery {
         return stored != null ? stored.envelope() : null;
     }
 
-    /** Returns the tenure under which its source has lent it, if any. */
+    /** Returns the tenure under which its source or its queue has lent it, if any. */
     public @Nullable Tenure tenure() {
-        return stored != null ? stored.tenure() : null;
+        return tenure;
     }
 
     /** Returns the letter that it redrives, if any. */

@@ -2,6 +2,7 @@ package io.domainbus.core.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.domainbus.support.Tenures;
 import io.domainbus.DomainEvent;
 import io.domainbus.HandlerInterceptor;
 import io.domainbus.ProcessedEventStore;
@@ -165,6 +166,18 @@ public final class Invoker {
     }
 
     private @Nullable CompletionStage<?> handle(Attempt attempt) throws Exception {
+        if (attempt.tenures.isEmpty()) {
+            return enterHandler(attempt);
+        }
+        Tenures.CURRENT.set(attempt.tenures);
+        try {
+            return enterHandler(attempt);
+        } finally {
+            Tenures.CURRENT.set(List.of());
+        }
+    }
+
+    private @Nullable CompletionStage<?> enterHandler(Attempt attempt) throws Exception {
         return attempt.batch == null
                 ? handler.handle(attempt.event)
                 : requireNonNull(setup.handler().batching()).call().handle(attempt.events());

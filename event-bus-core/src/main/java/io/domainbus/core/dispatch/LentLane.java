@@ -1,5 +1,6 @@
 package io.domainbus.core.dispatch;
 
+import io.domainbus.spi.Tenure;
 import io.domainbus.DeadLetter;
 import io.domainbus.core.dispatch.Delivery.Progress;
 import io.domainbus.core.support.Settlement;
@@ -55,8 +56,8 @@ public final class LentLane {
     }
 
     /** Puts a letter first, to run once the lane is given back. The settlement, if any, waits for it and its follow-ups. */
-    public void redrive(DeadLetter letter, @Nullable Settlement finished) {
-        guard.updateIfOpen(() -> lanes.putFirst(lane, Delivery.redriving(letter, finished)));
+    public void redrive(DeadLetter letter, @Nullable Tenure tenure, @Nullable Settlement finished) {
+        guard.updateIfOpen(() -> lanes.putFirst(lane, Delivery.redriving(letter, tenure, finished)));
     }
 
     /** Returns what held it up when it was lent. */

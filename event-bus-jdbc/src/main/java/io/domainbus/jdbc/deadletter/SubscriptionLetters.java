@@ -163,6 +163,11 @@ final class SubscriptionLetters implements SharedLetters {
     }
 
     @Override
+    public Tenure tenureOf(DeadLetter letter) {
+        return new ClaimedLetter(database, key, letter.event().eventId());
+    }
+
+    @Override
     public boolean holdsClaim(String aggregateId) {
         return claims.holds(aggregateId);
     }

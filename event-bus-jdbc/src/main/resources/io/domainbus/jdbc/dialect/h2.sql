@@ -55,7 +55,7 @@ FOR UPDATE
 -- marksWithIds: H2 looks a key up by a list of its second column only in a join.
 (VALUES $) AS wanted (wanted_id) JOIN {prefix}processed ON event_id = wanted_id
 -- claimMarks
-SELECT event_id, {transactionId} FROM FINAL TABLE (
+SELECT event_id, {transactionId}, {incarnation} FROM FINAL TABLE (
     MERGE INTO {prefix}processed USING (SELECT {textParameter} AS given_key, given_id FROM (VALUES $) AS ids (given_id)) AS given
     ON subscription_key = given_key AND event_id = given_id
     WHEN MATCHED AND processed_at < {now} - ? THEN UPDATE SET processed_at = {now}

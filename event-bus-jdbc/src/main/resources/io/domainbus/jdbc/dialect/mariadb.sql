@@ -90,7 +90,7 @@ JSON_TABLE(ids, '$[*]' COLUMNS (place FOR ORDINALITY, chosen_id BIGINT PATH '$')
 INSERT INTO {prefix}processed (subscription_key, event_id, processed_at)
 SELECT ?, given_id, {now} FROM JSON_TABLE(JSON_ARRAY($), {eachId}) AS given
 ON DUPLICATE KEY UPDATE processed_at = IF(processed_at < {now} - ?, {now}, least(processed_at, {now} - 1))
-RETURNING event_id, IF(processed_at = {now}, {transactionId}, NULL)
+RETURNING event_id, IF(processed_at = {now}, {transactionId}, NULL), {incarnation}
 -- sweepMarks
 DELETE FROM {prefix}processed WHERE processed_at < {now} - $ ORDER BY processed_at LIMIT ?
 -- forgetMarks

@@ -46,11 +46,11 @@ object
 {prefix}processed WHERE event_id IN ($)
 -- idRow: one of the rows of claimMarks.
 (CAST(? AS {uuid}))
--- claimMarks: sets a subscription's marks of some events, where they are missing or older than the last parameter. For each that it has set, it returns the event's id and the transactionId. Any other row has a null for that.
+-- claimMarks: sets a subscription's marks of some events, where they are missing or older than the last parameter. For each that it has set, it returns the event's id, the transactionId and the incarnation. Any other row has a null for the transactionId.
 INSERT INTO {prefix}processed AS mark (subscription_key, event_id, processed_at)
 SELECT ?, column1, (SELECT {now}) FROM (VALUES $) AS given WHERE true
 ON CONFLICT (subscription_key, event_id) DO UPDATE SET processed_at = excluded.processed_at
-WHERE mark.processed_at < excluded.processed_at - ? RETURNING event_id, (SELECT {transactionId})
+WHERE mark.processed_at < excluded.processed_at - ? RETURNING event_id, (SELECT {transactionId}), (SELECT {incarnation} FROM {prefix}head)
 -- sweepMarks: removes so many marks that are older than $ milliseconds.
 DELETE FROM {prefix}processed WHERE processed_at < {now} - $ AND (subscription_key, event_id) IN (
     SELECT subscription_key, event_id FROM {prefix}processed WHERE processed_at < {now} - $ ORDER BY processed_at LIMIT ?)
