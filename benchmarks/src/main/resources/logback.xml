@@ -6,6 +6,7 @@
     </encoder>
   </appender>
   <logger name="org.apache.kafka" level="ERROR"/>
+  <logger name="com.zaxxer.hikari.pool" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="console"/>
   </root>

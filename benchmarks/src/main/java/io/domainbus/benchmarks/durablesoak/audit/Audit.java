@@ -85,13 +85,14 @@ public final class Audit {
 
     /** Describes each account that a subscriber has not ended on its last committed version. */
     public List<String> unfinished(Subscriber subscriber) {
+        boolean mayBeAhead = lastFailOver > 0 && !subscriber.takesEffectOnce(); // with events that have gone
         return stores.inTransaction(tx -> Books.on(tx.connection())
                 .query(
                         """
                         SELECT accounts.account, accounts.version, coalesce(places.version, 0) FROM accounts
                         LEFT JOIN places ON places.account = accounts.account AND subscriber = ?
-                        WHERE accounts.version <> coalesce(places.version, 0)
-                            AND (places.version IS NOT NULL OR newest_release >= ?)""",
+                        WHERE accounts.version %s coalesce(places.version, 0)
+                            AND (places.version IS NOT NULL OR newest_release >= ?)""".formatted(mayBeAhead ? ">" : "<>"),
                         (row, unused) -> "%s is at version %d, but '%s' has ended on %d"
                                 .formatted(row.getString(1), row.getLong(2), subscriber.name(), row.getLong(3)),
                         subscriber.name(),
