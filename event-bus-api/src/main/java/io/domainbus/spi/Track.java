@@ -1,9 +1,9 @@
 package io.domainbus.spi;
 
-import org.jspecify.annotations.Nullable;
 import io.domainbus.Registration;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One subscription's way through one stream of events, while this instance reads the stream for it. The reader asks what

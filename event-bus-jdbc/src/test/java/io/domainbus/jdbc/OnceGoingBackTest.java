@@ -45,7 +45,8 @@ class OnceGoingBackTest extends DatabaseTest {
         stores = JdbcStores.builder(new DelegatingDataSource(database.pool) {
                     @Override
                     public Connection getConnection() throws SQLException {
-                        if (atSecond.isDone() && Thread.currentThread().getName().contains("outbox")) {
+                        if (atSecond.isDone()
+                                && Thread.currentThread().getName().contains("outbox")) {
                             secondEnded.join(); // so that the relay does not notice first
                         }
                         return super.getConnection();

@@ -10,6 +10,11 @@ import io.domainbus.EventBus;
 import io.domainbus.EventHandler;
 import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
+import io.domainbus.jdbc.log.Fence;
+import io.domainbus.jdbc.log.Log;
+import io.domainbus.jdbc.log.SubscriptionRow;
+import io.domainbus.jdbc.log.SubscriptionTable;
+import io.domainbus.jdbc.tx.Database;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -70,6 +75,52 @@ class StaleHolderTest extends InstancesTest {
                 .containsExactly(third);
     }
 
+    /** As behind Kafka, the queue cannot check the source's tenure. */
+    @Test
+    void storesNoLetterInOtherStoresOnceItsLeaseHasLapsed() {
+        source = new FaultyDataSource(database.pool);
+        EventBus bus = bus(stores());
+        Subscription stale = bus.subscribeAll(named("mail").retry(RetryPolicy.none()), event -> {
+            source.freeze();
+            writing.complete(null);
+            thawed.get();
+            throw new IllegalStateException("down");
+        });
+        relay(shortLived(), bus);
+        closeLater(source);
+        commit(paid("a", 1));
+        Await.done(writing);
+
+        new Instance().with("mail", mail).start();
+        mail.await(1);
+        thawed.complete(null);
+        Await.until("it has let go", () -> stale.stats().pending() == 0);
+
+        assertThat(stores().deadLetters().size()).isZero();
+    }
+
+    @Test
+    @OnlyOn({Dialect.POSTGRESQL, Dialect.MARIADB})
+    void aTakeoverWaitsForAWriteThatHasPassedTheFence() {
+        Database tables = stores().database();
+        SubscriptionTable table = new SubscriptionTable(tables);
+        Log log = new Log(tables, TestDatabase.CODEC);
+        Log.Anchor anchor = log.anchorAt(log.head());
+        table.create("mail", 0);
+        SubscriptionRow row = table.find("mail").orElseThrow();
+        Fence fence = table.fence(row.key(), row.tenure(), () -> anchor);
+
+        var takeover = tables.atomically(sql -> {
+            fence.require(sql);
+            var started = CompletableFuture.supplyAsync(() -> table.acquire(row, "successor", false));
+            Await.until("it waits or has ended", () -> database.hasWaiter() || started.isDone());
+            assertThat(started).isNotDone();
+            return started;
+        });
+
+        assertThat(Await.done(takeover)).isPresent();
+    }
+
     private Subscription failingHolder() {
         source = new FaultyDataSource(new DelegatingDataSource(database.pool) {
             @Override
@@ -84,10 +135,7 @@ class StaleHolderTest extends InstancesTest {
                 });
             }
         });
-        JdbcStores stores = JdbcStores.builder(source)
-                .codec(TestDatabase.CODEC)
-                .leaseLength(SHORT_LEASE)
-                .build();
+        JdbcStores stores = shortLived();
         EventBus bus = bus(stores);
         Subscription subscription = bus.subscribeAll(named("mail").retry(RetryPolicy.none()), event -> {
             throw new IllegalStateException("down");
@@ -96,6 +144,13 @@ class StaleHolderTest extends InstancesTest {
         closeLater(source);
         closeLater(() -> thawed.complete(null));
         return subscription;
+    }
+
+    private JdbcStores shortLived() {
+        return JdbcStores.builder(source)
+                .codec(TestDatabase.CODEC)
+                .leaseLength(SHORT_LEASE)
+                .build();
     }
 
     private boolean isLetter(String statement) {

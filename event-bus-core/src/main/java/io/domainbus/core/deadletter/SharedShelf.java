@@ -1,6 +1,5 @@
 package io.domainbus.core.deadletter;
 
-import io.domainbus.spi.Tenure;
 import io.domainbus.DeadLetter;
 import io.domainbus.EventBusException;
 import io.domainbus.Registration;
@@ -13,6 +12,7 @@ import io.domainbus.core.dispatch.Suspects;
 import io.domainbus.spi.DurableDeadLetterQueue;
 import io.domainbus.spi.EventNames;
 import io.domainbus.spi.SharedLetters;
+import io.domainbus.spi.Tenure;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Iterator;

@@ -1,14 +1,14 @@
 package io.domainbus.core.deadletter;
 
-import org.jspecify.annotations.Nullable;
-import io.domainbus.spi.Tenure;
 import io.domainbus.DeadLetter;
 import io.domainbus.Registration;
 import io.domainbus.StalledAggregate;
 import io.domainbus.core.dispatch.Delivery;
 import io.domainbus.core.dispatch.LentLane;
+import io.domainbus.spi.Tenure;
 import java.util.Iterator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The dead-letter queue as one subscription uses it. What the queue throws is passed on. */
 interface Shelf extends Registration {

@@ -2,11 +2,11 @@ package io.domainbus.core.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
-import io.domainbus.spi.Tenure;
 import io.domainbus.DomainEvent;
 import io.domainbus.core.support.EventContext;
 import io.domainbus.core.support.Settlement;
 import io.domainbus.core.support.Stages;
+import io.domainbus.spi.Tenure;
 import io.domainbus.support.TimedAttempt;
 import java.util.List;
 import java.util.concurrent.CancellationException;

@@ -1,11 +1,11 @@
 package io.domainbus.core.dispatch;
 
-import io.domainbus.spi.Tenure;
 import io.domainbus.DomainEvent;
 import io.domainbus.UndecodableEvent;
 import io.domainbus.core.support.EventContext;
 import io.domainbus.core.support.Handler;
 import io.domainbus.core.support.Settlement;
+import io.domainbus.spi.Tenure;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.domainbus.core.dispatch;
 
-import io.domainbus.spi.Tenure;
 import io.domainbus.DeadLetter;
 import io.domainbus.DomainEvent;
 import io.domainbus.Registration;
 import io.domainbus.core.support.EventContext;
 import io.domainbus.core.support.Settlement;
 import io.domainbus.spi.Envelope;
+import io.domainbus.spi.Tenure;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;

@@ -2,7 +2,6 @@ package io.domainbus.core.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
-import io.domainbus.support.Tenures;
 import io.domainbus.DomainEvent;
 import io.domainbus.HandlerInterceptor;
 import io.domainbus.ProcessedEventStore;
@@ -13,6 +12,7 @@ import io.domainbus.core.support.Handler;
 import io.domainbus.core.support.Observers;
 import io.domainbus.core.support.Stages;
 import io.domainbus.spi.EventNames;
+import io.domainbus.support.Tenures;
 import io.domainbus.support.TimedAttempt;
 import java.time.Duration;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.domainbus.core.dispatch;
 
-import io.domainbus.spi.Tenure;
 import io.domainbus.DeadLetter;
 import io.domainbus.core.dispatch.Delivery.Progress;
 import io.domainbus.core.support.Settlement;
+import io.domainbus.spi.Tenure;
 import org.jspecify.annotations.Nullable;
 
 /** A lane while the {@link Letters} have it. Each method takes the subscription's lock, and does nothing once closed. */

@@ -1,8 +1,8 @@
 package io.domainbus.core.dispatch;
 
-import org.jspecify.annotations.Nullable;
-import io.domainbus.spi.Tenure;
 import io.domainbus.spi.Envelope;
+import io.domainbus.spi.Tenure;
+import org.jspecify.annotations.Nullable;
 
 /** An event that a durable source has lent to a subscription. Called under the subscription's lock. */
 public interface Stored {

@@ -1,6 +1,5 @@
 package io.domainbus.core.source;
 
-import io.domainbus.spi.Tenure;
 import io.domainbus.EventBus;
 import io.domainbus.core.dispatch.Delivery;
 import io.domainbus.core.dispatch.Stored;
@@ -10,6 +9,7 @@ import io.domainbus.core.support.Settlement;
 import io.domainbus.core.support.Stages;
 import io.domainbus.spi.Envelope;
 import io.domainbus.spi.Progress;
+import io.domainbus.spi.Tenure;
 import io.domainbus.spi.Track;
 import io.domainbus.spi.Track.Verdict;
 import java.util.List;

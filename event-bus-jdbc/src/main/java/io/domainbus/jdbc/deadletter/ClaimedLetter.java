@@ -13,7 +13,8 @@ record ClaimedLetter(Database database, String subscriptionKey, UUID eventId) im
         String claimed =
                 "SELECT 1 FROM {prefix}dead_letters WHERE subscription_key = ? AND event_id = ? AND claimed_until > 0";
         if (!sql.exists(claimed, subscriptionKey, eventId)) {
-            throw database.failure("The letter is no longer claimed: it was removed, or the database has gone back", null);
+            throw database.failure(
+                    "The letter is no longer claimed: it was removed, or the database has gone back", null);
         }
     }
 }

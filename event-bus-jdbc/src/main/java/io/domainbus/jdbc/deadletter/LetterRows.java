@@ -1,16 +1,16 @@
 package io.domainbus.jdbc.deadletter;
 
-import io.domainbus.jdbc.log.Fence;
-import io.domainbus.spi.Tenure;
 import io.domainbus.DeadLetter;
 import io.domainbus.EventCodec;
 import io.domainbus.HandlerError;
+import io.domainbus.jdbc.log.Fence;
 import io.domainbus.jdbc.log.StoredEvent;
 import io.domainbus.jdbc.log.StoredHeaders;
 import io.domainbus.jdbc.tx.Database;
 import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.jdbc.tx.StoredText;
 import io.domainbus.spi.Envelope;
+import io.domainbus.spi.Tenure;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

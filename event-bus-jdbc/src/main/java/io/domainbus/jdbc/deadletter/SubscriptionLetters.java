@@ -1,6 +1,5 @@
 package io.domainbus.jdbc.deadletter;
 
-import io.domainbus.spi.Tenure;
 import io.domainbus.DeadLetter;
 import io.domainbus.Registration;
 import io.domainbus.StalledAggregate;
@@ -13,6 +12,7 @@ import io.domainbus.jdbc.tx.StoredText;
 import io.domainbus.spi.Envelope;
 import io.domainbus.spi.EventNames;
 import io.domainbus.spi.SharedLetters;
+import io.domainbus.spi.Tenure;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

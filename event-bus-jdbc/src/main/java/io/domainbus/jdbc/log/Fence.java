@@ -1,8 +1,8 @@
 package io.domainbus.jdbc.log;
 
 import io.domainbus.jdbc.tx.Database;
-import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.jdbc.tx.Grant;
+import io.domainbus.jdbc.tx.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,6 +38,7 @@ public record Fence(Database database, String nameKey, long tenure, Supplier<Log
 
     private RuntimeException ended() {
         return database.failure(
-                "The subscription has moved or the database has gone back, so the event is left to be read again", null);
+                "The subscription has moved or the database has gone back, so the event is left to be read again",
+                null);
     }
 }

@@ -1,6 +1,5 @@
 package io.domainbus.jdbc.log;
 
-import java.util.function.Supplier;
 import io.domainbus.EventBusException;
 import io.domainbus.jdbc.tx.Database;
 import io.domainbus.jdbc.tx.Sql;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The subscriptions' rows. A holder's writes name its tenure, so one that has been replaced changes nothing. */

@@ -2,9 +2,9 @@ package io.domainbus.jdbc.relay;
 
 import static java.util.Objects.requireNonNull;
 
-import io.domainbus.jdbc.log.Fence;
 import io.domainbus.EventCodec;
 import io.domainbus.Health;
+import io.domainbus.jdbc.log.Fence;
 import io.domainbus.jdbc.log.Instances.Declaration;
 import io.domainbus.jdbc.log.SubscriptionRow;
 import io.domainbus.jdbc.tx.StoredText;
