@@ -38,6 +38,7 @@
     <kafka.version>4.4.0</kafka.version>
     <error-prone.version>2.42.0</error-prone.version>
     <error-prone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</error-prone.options>
+    <h2.version>2.5.252</h2.version>
   </properties>
 
   <dependencyManagement>
@@ -164,6 +165,16 @@
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-core</artifactId>
         <version>1.18.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>${h2.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>4.0.0</version>
       </dependency>
       <dependency>
         <groupId>org.xerial</groupId>

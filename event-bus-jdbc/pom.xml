@@ -13,7 +13,6 @@
   <description>The transactional outbox and the durable stores, on PostgreSQL, MariaDB, SQLite and H2.</description>
 
   <properties>
-    <h2.version>2.5.252</h2.version>
     <!-- What runs on a second way to reach the same database. -->
     <contracts>LogSubscriptionsTest,JdbcDeadLetterQueueTest,JdbcSyncStoreTest,ProcessedMarksTest,StoredValuesTest</contracts>
   </properties>
@@ -73,13 +72,11 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>${h2.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
-      <version>4.0.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

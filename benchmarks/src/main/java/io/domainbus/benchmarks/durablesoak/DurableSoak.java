@@ -1,6 +1,7 @@
 package io.domainbus.benchmarks.durablesoak;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.domainbus.benchmarks.durablesoak.audit.Audit;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.util.FileSystemUtils;
@@ -37,8 +39,9 @@ import picocli.CommandLine.Option;
 /** Sets up the servers and the service for a {@link Run}, and removes them. The logs of a run that fails are kept. */
 @Command(
         name = "durable-soak",
-        description = "Runs three processes on a throw-away database under kills, deploys and outages; fails if an event"
-                + " is lost, reordered or applied twice, or if heap, threads or tables grow.")
+        description =
+                "Runs three processes on a throw-away database under kills, deploys and outages; fails if an event"
+                        + " is lost, reordered or applied twice, or if heap, threads or tables grow.")
 public final class DurableSoak implements Callable<Integer> {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -79,12 +82,22 @@ public final class DurableSoak implements Callable<Integer> {
     public Integer call() throws Exception {
         Checks.atLeast(1, seconds, "--seconds");
         Checks.atLeast(1, rate, "--rate");
+        if (store == Store.POSTGRESQL && (postgres == null || !Files.exists(postgres.resolve("initdb")))) {
+            throw new IllegalArgumentException(
+                    "Name the folder that has initdb with --postgres or DOMAINBUS_POSTGRES_BIN");
+        }
         Random random = new Random(seed);
         List<Fault> plan = plan(random);
         Path folder = Files.createTempDirectory("durable-soak");
         Report report = new Report();
-        report.say("Soaking " + store + " for " + seconds + " s with seed " + seed + " and " + faults + " in " + folder);
-        soak(plan, random, folder, report);
+        report.say(
+                "Soaking " + store + " for " + seconds + " s with seed " + seed + " and " + faults + " in " + folder);
+        CompletableFuture<Void> cleanedUp = interruptOnExit();
+        try {
+            soak(plan, random, folder, report);
+        } finally {
+            cleanedUp.complete(null);
+        }
         if (report.violations() > 0) {
             report.say("FAILED with " + report.violations() + " violations. The logs are in " + folder);
             return 1;
@@ -92,6 +105,19 @@ public final class DurableSoak implements Callable<Integer> {
         FileSystemUtils.deleteRecursively(folder);
         report.say("Passed");
         return 0;
+    }
+
+    /** Has Ctrl-C end the run and wait for the returned future, so that no server is left behind. */
+    private static CompletableFuture<Void> interruptOnExit() {
+        Thread running = Thread.currentThread();
+        CompletableFuture<Void> cleanedUp = new CompletableFuture<>();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            if (!cleanedUp.isDone()) {
+                running.interrupt();
+                cleanedUp.join();
+            }
+        }));
+        return cleanedUp;
     }
 
     private List<Fault> plan(Random random) {
@@ -115,7 +141,8 @@ public final class DurableSoak implements Callable<Integer> {
                 LocalKafka kafka = withKafka ? LocalKafka.start(Map.of()) : null;
                 Proxy proxy = new Proxy(server);
                 HikariDataSource pool = Books.pool(proxy.url(), 2);
-                PrintStream trace = new PrintStream(folder.resolve("journal.log").toFile(), UTF_8);
+                PrintStream trace =
+                        new PrintStream(folder.resolve("journal.log").toFile(), UTF_8);
                 Fleet fleet = new Fleet(launcher(kafka, random, folder), random)) {
             if (kafka != null) {
                 kafka.createTopic(Service.TOPIC, 2 * Fleet.SIZE, Map.of());
@@ -137,13 +164,7 @@ public final class DurableSoak implements Callable<Integer> {
 
     private Server startServer(Path folder) throws IOException, InterruptedException, SQLException {
         return switch (store) {
-            case POSTGRESQL -> {
-                if (postgres == null) {
-                    throw new IllegalArgumentException(
-                            "Name the folder of PostgreSQL's programs with --postgres or DOMAINBUS_POSTGRES_BIN");
-                }
-                yield new Postgres(postgres);
-            }
+            case POSTGRESQL -> new Postgres(requireNonNull(postgres));
             case MARIADB -> new MariaDb();
             case SQLITE -> new Sqlite(folder);
             case H2 -> new H2();

@@ -56,6 +56,7 @@ final class Fleet implements AutoCloseable {
         return victim.toString();
     }
 
+    @SuppressWarnings("NonAtomicVolatileUpdate") // one thread writes it
     String deploy() throws IOException, InterruptedException {
         release++;
         for (int place = 1; place < SIZE; place++) {

@@ -36,7 +36,8 @@ final class Instance {
                 Service.class.getName()));
         command.addAll(service.arguments());
         process = new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.appendTo(folder.resolve("service.log").toFile()))
+                .redirectError(ProcessBuilder.Redirect.appendTo(
+                        folder.resolve("service.log").toFile()))
                 .start();
     }
 

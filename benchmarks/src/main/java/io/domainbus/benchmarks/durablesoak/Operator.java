@@ -39,6 +39,7 @@ final class Operator {
         try {
             audit.catchUp();
             retire();
+            ageCrashedInstances();
             Map<String, Long> rows = stores.inTransaction(tx -> TableSizes.measure(Books.on(tx.connection())));
             Footprint.Sample sample = fleet.veteran().measure();
             tables.add(rows);
@@ -63,6 +64,13 @@ final class Operator {
         }
     }
 
+    /** The relay remembers a crashed instance for an hour. This makes it a minute, so that a run sees the rows go. */
+    private void ageCrashedInstances() {
+        long minuteAgo = System.currentTimeMillis() - 60_000;
+        stores.useTransaction(tx -> Books.on(tx.connection())
+                .update("UPDATE domainbus_instances SET expires_at = 0 WHERE expires_at < ?", minuteAgo));
+    }
+
     /** Waits until nothing is owed, for as long as the handlers get anywhere. */
     void awaitDrained(Duration patience) throws InterruptedException {
         long deadline = System.nanoTime() + patience.toNanos();
@@ -83,8 +91,8 @@ final class Operator {
 
     /** Only those that would be redriven anyway, so one that has been forgotten stays. */
     private void hurryLetters() {
-        stores.useTransaction(
-                tx -> Books.on(tx.connection()).update("UPDATE domainbus_dead_letters SET due_at = 0 WHERE due_at > 0"));
+        stores.useTransaction(tx ->
+                Books.on(tx.connection()).update("UPDATE domainbus_dead_letters SET due_at = 0 WHERE due_at > 0"));
     }
 
     private List<String> owed() {

@@ -75,7 +75,8 @@ public final class Audit {
         sql.batchUpdate(
                 "INSERT INTO places VALUES (?, ?, ?, ?, ?)",
                 moved.values().stream()
-                        .map(at -> new Object[] {at.subscriber(), at.account(), at.version(), at.started(), at.process()})
+                        .map(at ->
+                                new Object[] {at.subscriber(), at.account(), at.version(), at.started(), at.process()})
                         .toList());
         sql.batchUpdate(
                 "DELETE FROM journal WHERE id = ?",

@@ -13,8 +13,8 @@ import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The rows of the stores' tables over a run. A steady leak triples a table's floor from the second quarter to the last. */
 public final class TableSizes {
-    private static final List<String> TABLES =
-            List.of("outbox", "log", "passed", "dead_letters", "processed", "subscriptions", "instances", "declarations");
+    private static final List<String> TABLES = List.of(
+            "outbox", "log", "passed", "dead_letters", "processed", "subscriptions", "instances", "declarations");
     private static final int ALLOWANCE = 50;
 
     private final List<Map<String, Long>> samples = new ArrayList<>();
@@ -47,8 +47,9 @@ public final class TableSizes {
     }
 
     private long floor(String table, int quarter) {
-        return Collections.min(samples.subList(samples.size() * quarter / 4, samples.size() * (quarter + 1) / 4).stream()
-                .map(sample -> requireNonNull(sample.get(table)))
-                .toList());
+        return Collections.min(
+                samples.subList(samples.size() * quarter / 4, samples.size() * (quarter + 1) / 4).stream()
+                        .map(sample -> requireNonNull(sample.get(table)))
+                        .toList());
     }
 }

@@ -12,7 +12,8 @@ public final class H2 implements Server {
     public H2() throws SQLException {
         System.setProperty("h2.bindAddress", "127.0.0.1");
         DriverManager.getConnection("jdbc:h2:" + database).close();
-        server = org.h2.tools.Server.createTcpServer("-tcpPort", "0", "-tcpDaemon").start();
+        server = org.h2.tools.Server.createTcpServer("-tcpPort", "0", "-tcpDaemon")
+                .start();
     }
 
     @Override

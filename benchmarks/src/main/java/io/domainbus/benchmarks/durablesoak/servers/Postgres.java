@@ -30,7 +30,7 @@ public final class Postgres implements Server {
     private volatile int port;
 
     public Postgres(Path programs) throws IOException {
-        this.programs = programs;
+        this.programs = programs.toAbsolutePath();
         Files.writeString(folder.resolve("password"), password);
         if (IS_ROOT) {
             Programs.run(folder, List.of("chown", "-R", "postgres", "."));

@@ -57,7 +57,8 @@ public record Service(String url, String kafka, int release, int rate, long seed
         JdbcStores stores = Books.stores(Books.pool(url, 20));
         Random random = new Random(seed);
         Handlers handlers = new Handlers(stores, random);
-        try (EventBus bus = JdkEventBus.builder().deadLetters(stores.deadLetters()).build()) {
+        try (EventBus bus =
+                JdkEventBus.builder().deadLetters(stores.deadLetters()).build()) {
             Subscriber.of(release).forEach(subscriber -> handlers.subscribe(bus, subscriber));
             Writer writer = new Writer(stores, release, random);
             if (kafka.isEmpty()) {
