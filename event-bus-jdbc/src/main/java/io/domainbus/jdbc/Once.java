@@ -1,8 +1,5 @@
 package io.domainbus.jdbc;
 
-import io.domainbus.jdbc.tx.Grant;
-import io.domainbus.support.Tenures;
-import io.domainbus.spi.Tenure;
 import io.domainbus.BatchHandler;
 import io.domainbus.DomainEvent;
 import io.domainbus.Registration;
