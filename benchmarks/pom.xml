@@ -126,6 +126,17 @@
       <artifactId>local-kafka</artifactId>
     </dependency>
 
+    <!-- The further databases of the durable soak -->
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+    </dependency>
+
     <!-- The outbox and its peers -->
     <dependency>
       <groupId>org.postgresql</groupId>

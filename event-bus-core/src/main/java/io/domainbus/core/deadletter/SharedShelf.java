@@ -12,6 +12,7 @@ import io.domainbus.core.dispatch.Suspects;
 import io.domainbus.spi.DurableDeadLetterQueue;
 import io.domainbus.spi.EventNames;
 import io.domainbus.spi.SharedLetters;
+import io.domainbus.spi.Tenure;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Iterator;
@@ -109,12 +110,12 @@ final class SharedShelf implements Shelf {
 
     @Override
     public void add(DeadLetter letter, Delivery of) {
-        letters.add(letter, of.envelope(), dueIn(letter));
+        letters.add(letter, of.envelope(), of.tenure(), dueIn(letter));
     }
 
     @Override
     public boolean park(DeadLetter letter, Delivery of) {
-        return letters.park(letter, of.envelope());
+        return letters.park(letter, of.envelope(), of.tenure());
     }
 
     @Override
@@ -147,6 +148,11 @@ final class SharedShelf implements Shelf {
     public boolean claim(DeadLetter letter) {
         beforeRedrive.run();
         return letters.claim(letter);
+    }
+
+    @Override
+    public Tenure tenureOf(DeadLetter letter) {
+        return letters.tenureOf(letter);
     }
 
     @Override

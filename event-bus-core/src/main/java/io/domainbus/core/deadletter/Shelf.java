@@ -5,8 +5,10 @@ import io.domainbus.Registration;
 import io.domainbus.StalledAggregate;
 import io.domainbus.core.dispatch.Delivery;
 import io.domainbus.core.dispatch.LentLane;
+import io.domainbus.spi.Tenure;
 import java.util.Iterator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The dead-letter queue as one subscription uses it. What the queue throws is passed on. */
 interface Shelf extends Registration {
@@ -56,4 +58,9 @@ interface Shelf extends Registration {
     List<StalledAggregate> stalled(int limit);
 
     Plan plan();
+
+    /** Returns the tenure under which a claimed letter is redriven, if the queue grants any. */
+    default @Nullable Tenure tenureOf(DeadLetter letter) {
+        return null;
+    }
 }

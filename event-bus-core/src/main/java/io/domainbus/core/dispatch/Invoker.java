@@ -12,6 +12,7 @@ import io.domainbus.core.support.Handler;
 import io.domainbus.core.support.Observers;
 import io.domainbus.core.support.Stages;
 import io.domainbus.spi.EventNames;
+import io.domainbus.support.Tenures;
 import io.domainbus.support.TimedAttempt;
 import java.time.Duration;
 import java.util.List;
@@ -165,6 +166,18 @@ public final class Invoker {
     }
 
     private @Nullable CompletionStage<?> handle(Attempt attempt) throws Exception {
+        if (attempt.tenures.isEmpty()) {
+            return enterHandler(attempt);
+        }
+        Tenures.CURRENT.set(attempt.tenures);
+        try {
+            return enterHandler(attempt);
+        } finally {
+            Tenures.CURRENT.set(List.of());
+        }
+    }
+
+    private @Nullable CompletionStage<?> enterHandler(Attempt attempt) throws Exception {
         return attempt.batch == null
                 ? handler.handle(attempt.event)
                 : requireNonNull(setup.handler().batching()).call().handle(attempt.events());

@@ -3,6 +3,7 @@ package io.domainbus.core.dispatch;
 import io.domainbus.DeadLetter;
 import io.domainbus.core.dispatch.Delivery.Progress;
 import io.domainbus.core.support.Settlement;
+import io.domainbus.spi.Tenure;
 import org.jspecify.annotations.Nullable;
 
 /** A lane while the {@link Letters} have it. Each method takes the subscription's lock, and does nothing once closed. */
@@ -40,6 +41,11 @@ public final class LentLane {
         return started();
     }
 
+    /** Returns false if the delivery's source may have given it to another instance. */
+    public boolean holds(Delivery delivery) {
+        return guard.read(() -> delivery.stored == null || delivery.stored.isHeld());
+    }
+
     /** Settles a delivery that the dead-letter queue now has. */
     public void stored(Delivery delivery) {
         guard.updateIfOpen(() -> {
@@ -55,9 +61,9 @@ public final class LentLane {
     }
 
     /** Puts a letter first, to run once the lane is given back. The settlement, if any, waits for it and its follow-ups. */
-    public void redrive(DeadLetter letter, @Nullable Settlement finished) {
+    public void redrive(DeadLetter letter, @Nullable Tenure tenure, @Nullable Settlement finished) {
         guard.updateIfOpen(() -> {
-            Delivery redriven = Delivery.redriving(letter, finished);
+            Delivery redriven = Delivery.redriving(letter, tenure, finished);
             accounts.tally.acceptedDirectly++;
             lane.queue.push(redriven);
         });

@@ -12,6 +12,7 @@ import io.domainbus.jdbc.tx.StoredText;
 import io.domainbus.spi.Envelope;
 import io.domainbus.spi.EventNames;
 import io.domainbus.spi.SharedLetters;
+import io.domainbus.spi.Tenure;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -63,13 +64,13 @@ final class SubscriptionLetters implements SharedLetters {
     }
 
     @Override
-    public void add(DeadLetter letter, @Nullable Envelope envelope, @Nullable Duration dueIn) {
-        rows.add(letter, envelope, dueIn);
+    public void add(DeadLetter letter, @Nullable Envelope envelope, @Nullable Tenure tenure, @Nullable Duration dueIn) {
+        rows.add(letter, envelope, tenure, dueIn);
     }
 
     @Override
-    public boolean park(DeadLetter letter, @Nullable Envelope envelope) {
-        return rows.park(letter, envelope);
+    public boolean park(DeadLetter letter, @Nullable Envelope envelope, @Nullable Tenure tenure) {
+        return rows.park(letter, envelope, tenure);
     }
 
     @Override
@@ -159,6 +160,11 @@ final class SubscriptionLetters implements SharedLetters {
     @Override
     public boolean claim(DeadLetter letter) {
         return claims.take(letter);
+    }
+
+    @Override
+    public Tenure tenureOf(DeadLetter letter) {
+        return new ClaimedLetter(database, key, letter.event().eventId());
     }
 
     @Override
