@@ -29,7 +29,7 @@ public final class KafkaFeed implements AutoCloseable {
 
     KafkaFeed(Topic topic, String group, EventBus bus, FeedSettings settings, Instant processStart) {
         // Bad settings are the caller's to hear of.
-        topic.newConsumer(group, Versions.Declaration.NONE).close();
+        topic.newConsumer(group, Versions.none()).close();
         grace = settings.grace();
         pollers = new Pollers(topic, new Groups(group), settings, processStart);
         feed = Feed.into(bus, pollers);

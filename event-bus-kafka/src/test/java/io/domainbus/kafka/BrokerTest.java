@@ -1,5 +1,6 @@
 package io.domainbus.kafka;
 
+import io.domainbus.Health.Problem;
 import static io.domainbus.SubscriptionOptions.named;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
@@ -134,6 +135,12 @@ abstract class BrokerTest {
 
     static Subscription subscription(EventBus bus) {
         return bus.subscription("steps").orElseThrow();
+    }
+
+    static List<Problem.Kind> problems(EventBus bus) {
+        return bus.health().subscription("steps").orElseThrow().problems().stream()
+                .map(Problem::kind)
+                .toList();
     }
 
     void publish(List<? extends DomainEvent> events) {

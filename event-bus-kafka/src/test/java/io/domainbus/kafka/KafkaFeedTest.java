@@ -377,7 +377,7 @@ class KafkaFeedTest extends BrokerTest {
                 .get()
                 .values()
                 .stream()
-                .map(Bookmark::read)
+                .map(commit -> Bookmark.read(commit).progress())
                 .toList();
     }
 

@@ -32,9 +32,6 @@ class RebalanceTest extends BrokerTest {
     private final Queue<Step> first = new ConcurrentLinkedQueue<>();
     private final Queue<Step> second = new ConcurrentLinkedQueue<>();
 
-    @EventName("test.extra")
-    record Extra(EventMetadata metadata) implements DomainEvent {}
-
     static List<Map<String, Object>> protocols() {
         return List.of(
                 Map.of("heartbeat.interval.ms", 100),
@@ -209,44 +206,6 @@ class RebalanceTest extends BrokerTest {
 
         assertThat(Stream.concat(first.stream(), second.stream())).containsExactly(event);
         assertThat(other.deadLetters().size()).isZero();
-    }
-
-    @Test
-    void aVersionThatSkipsWhatAnotherTakesGivesItAllPartitionsForAsLongAsThatIsThere() throws Exception {
-        createTopic(2);
-        EventCodec codec = JacksonEventCodec.of(Step.class, Extra.class);
-        KafkaEvents.Builder settings = builder().codec(codec).consumerProperty("heartbeat.interval.ms", 100);
-        KafkaFeed old = feed(settings, bus(first::add));
-        eventually(() -> assertThat(old.stats().partitions()).hasSize(2));
-        Queue<DomainEvent> all = new ConcurrentLinkedQueue<>();
-        EventBus wider = bus();
-        wider.subscribeAll(named("steps"), all::add);
-
-        KafkaFeed young = feed(settings, wider);
-
-        eventually(() -> assertThat(young.stats().partitions()).hasSize(2));
-        List<Extra> extras = IntStream.range(0, 20)
-                .mapToObj(i -> new Extra(EventMetadata.of("a" + i, 1)))
-                .toList();
-        closing(settings.build()).publisher().publishAll(extras);
-        eventually(() -> assertThat(all).containsExactlyInAnyOrderElementsOf(extras));
-        young.close();
-        eventually(() -> assertThat(old.stats().partitions()).hasSize(2));
-    }
-
-    @Test
-    void versionsThatEachSkipWhatTheOtherTakesShareThePartitions() throws Exception {
-        createTopic(2);
-        KafkaEvents.Builder settings = builder()
-                .codec(JacksonEventCodec.of(Step.class, Extra.class))
-                .consumerProperty("heartbeat.interval.ms", 100);
-        EventBus other = bus();
-        other.subscribe(Extra.class, named("steps"), event -> {});
-
-        List<KafkaFeed> feeds = List.of(feed(settings, bus(first::add)), feed(settings, other));
-
-        eventually(() ->
-                assertThat(feeds).allMatch(feed -> feed.stats().partitions().size() == 1));
     }
 
     @Test

@@ -24,9 +24,9 @@ public record Topic(String name, String servers, ClientSettings settings, Record
                 () -> new KafkaProducer<>(settings.producer(), new StringSerializer(), new ByteArraySerializer()));
     }
 
-    public Consumer<byte[], byte[]> newConsumer(@Nullable String group, Versions.Declaration declaration) {
+    public Consumer<byte[], byte[]> newConsumer(@Nullable String group, Versions versions) {
         Map<String, Object> all = settings.consumer(group);
-        all.put(Versions.DECLARATION, declaration);
+        all.put(Versions.SETTING, versions);
         return client(() -> new KafkaConsumer<>(all, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
     }
 

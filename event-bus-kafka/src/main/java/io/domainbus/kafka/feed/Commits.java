@@ -97,15 +97,16 @@ final class Commits {
     private void dropMetadata() {
         metadataLimit = 0;
         log.warn("commits plain offsets, since the broker's offset.metadata.max.bytes is below " + Bookmark.LIMIT
-                + ". What is finished beyond an offset will be repeated when its partition moves");
+                + ". What is finished beyond an offset will be repeated when its partition moves, and a new version"
+                + " cannot go back for what an old one has skipped");
     }
 
     static Map<TopicPartition, OffsetAndMetadata> offsets(Collection<Partition> partitions, int metadataLimit) {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         for (Partition partition : partitions) {
-            Progress progress = partition.progress();
-            if (progress != null) {
-                offsets.put(partition.id, Bookmark.of(progress, metadataLimit));
+            Bookmark bookmark = partition.bookmark();
+            if (bookmark != null) {
+                offsets.put(partition.id, bookmark.toCommit(metadataLimit));
             }
         }
         return offsets;

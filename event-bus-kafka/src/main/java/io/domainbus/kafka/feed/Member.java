@@ -30,10 +30,11 @@ import org.apache.kafka.common.errors.TimeoutException;
 final class Member implements ConsumerRebalanceListener, AutoCloseable {
     private static final Duration SHORT_POLL = Duration.ofMillis(1);
     private static final Duration TENDING = Duration.ofMillis(500);
-    private static final Duration BROKER_PATIENCE = Duration.ofSeconds(5);
+    static final Duration BROKER_PATIENCE = Duration.ofSeconds(5);
 
     private final Seat seat;
     private final Map<TopicPartition, OffsetAndMetadata> starts;
+    private final Versions versions;
     private final Consumer<byte[], byte[]> consumer;
     private final Commits commits;
     private final Silence silence;
@@ -45,9 +46,8 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     Member(Seat seat, Map<TopicPartition, OffsetAndMetadata> starts) {
         this.seat = seat;
         this.starts = starts;
-        consumer = seat.topic.newConsumer(
-                seat.isShared() ? seat.group : null,
-                Versions.Declaration.of(seat.recipient, seat.topic.format().types()));
+        versions = Versions.of(seat.recipient, seat.topic.format().types(), seat.processStart);
+        consumer = seat.topic.newConsumer(seat.isShared() ? seat.group : null, versions);
         commits = new Commits(consumer, seat.topic.settings().session(), seat.log);
         silence = new Silence(consumer, seat);
     }
@@ -88,7 +88,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
                 seat.isShared() ? consumer.committed(Set.copyOf(assigned), BROKER_PATIENCE) : Map.of();
         for (TopicPartition id : assigned) {
             OffsetAndMetadata start = committed.get(id) != null ? committed.get(id) : starts.get(id);
-            open(id, start != null ? Bookmark.read(start) : Progress.upTo(firstOffset(id) - 1));
+            open(id, start != null ? Bookmark.read(start) : Bookmark.at(firstOffset(id)));
         }
         logPartitions();
     }
@@ -170,7 +170,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         seat.log.error("finds that partition %d has gone back, and no longer has offset %d. It reads again from %d"
                 .formatted(id.partition(), offset, start));
         release(List.of(partition));
-        open(id, Progress.upTo(start - 1));
+        open(id, Bookmark.at(start));
     }
 
     private boolean holds() {
@@ -182,8 +182,8 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
                 consumer.beginningOffsets(List.of(id), BROKER_PATIENCE).get(id));
     }
 
-    private void open(TopicPartition id, Progress from) {
-        Partition partition = new Partition(id, from, seat, consumer, this::holds);
+    private void open(TopicPartition id, Bookmark from) {
+        Partition partition = new Partition(id, from, seat, versions, consumer, this::holds);
         partitions.put(id, partition);
         seat.tally.opened(partition);
     }

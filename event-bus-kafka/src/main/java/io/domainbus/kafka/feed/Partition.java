@@ -1,5 +1,6 @@
 package io.domainbus.kafka.feed;
 
+import io.domainbus.kafka.client.Versions;
 import io.domainbus.Health.Problem;
 import io.domainbus.UndecodableEvent;
 import io.domainbus.spi.Envelope;
@@ -30,6 +31,7 @@ final class Partition {
 
     private final Seat seat;
     private final Consumer<byte[], byte[]> consumer;
+    private final Skips skips;
     private Page page = new Page(0, List.of(), 0);
 
     /** The consumer's next record comes after this position. */
@@ -51,10 +53,12 @@ final class Partition {
     private volatile boolean full;
     private volatile long lag;
 
-    Partition(TopicPartition id, Progress from, Seat seat, Consumer<byte[], byte[]> consumer, BooleanSupplier held) {
+    Partition(TopicPartition id, Bookmark start, Seat seat, Versions versions, Consumer<byte[], byte[]> consumer, BooleanSupplier held) {
         this.id = id;
         this.seat = seat;
         this.consumer = consumer;
+        skips = new Skips(seat, versions);
+        Progress from = skips.inherit(start, id, consumer);
         counted = from.read();
         lastSettled = from.settled();
         nextStallWarning = seat.settings.stall().toNanos();
@@ -113,9 +117,12 @@ final class Partition {
         String stream = id.toString();
         long upTo = fetched;
         for (ConsumerRecord<byte[], byte[]> record : polled.records(id)) {
-            Envelope envelope = seat.topic.format().read(stream, record);
+            Envelope envelope = seat.topic.format().read(stream, record, type -> skips.note(type, record.offset()));
             if (envelope != null) {
                 events.add(envelope);
+                if (!seat.topic.format().isFor(seat.recipient, envelope)) {
+                    skips.note(envelope.encoded().name(), record.offset());
+                }
             }
             if (record.offset() > counted) {
                 count(envelope);
@@ -132,11 +139,7 @@ final class Partition {
         if (from < first) {
             missedUpTo = first - 1;
             seat.tally.missed.addAndGet(first - from);
-            seat.loss = new Problem(
-                    Problem.Kind.MISSED_EVENTS,
-                    Instant.now(),
-                    "The broker removed up to %d records of %s before it read them".formatted(first - from, id));
-            seat.log.error("has missed up to %d records of partition %d: the broker removed the offsets %d to %d before"
+            seat.reportLoss("has missed up to %d records of partition %d: the broker removed the offsets %d to %d before"
                             .formatted(first - from, id.partition(), from, missedUpTo)
                     + " they were handled");
         }
@@ -146,8 +149,8 @@ final class Partition {
 
     /** Returns null if the track's progress cannot be trusted. */
     @Nullable
-    Progress progress() {
-        return spoilt ? null : track.progress();
+    Bookmark bookmark() {
+        return spoilt ? null : new Bookmark(track.progress(), skips.soFar());
     }
 
     boolean isQuiet() {

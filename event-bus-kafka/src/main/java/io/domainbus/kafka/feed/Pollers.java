@@ -29,6 +29,7 @@ public final class Pollers implements Source {
     private final Topic topic;
     private final FeedSettings settings;
     private final Groups groups;
+    private final Instant processStart;
     private final Starts starts;
     private final CleanThreads threads = new CleanThreads();
 
@@ -46,12 +47,13 @@ public final class Pollers implements Source {
         this.topic = topic;
         this.groups = groups;
         this.settings = settings;
-        starts = new Starts(groups, processStart, settings.youth());
+        this.processStart = processStart;
+        starts = new Starts(groups, settings.youth());
     }
 
     @Override
     public void opened(Recipient recipient, boolean callerMayWait) {
-        Poller poller = new Poller(new Seat(topic, settings, groups, recipient), starts);
+        Poller poller = new Poller(new Seat(topic, settings, groups, recipient, processStart), starts);
         synchronized (this) {
             if (stopping) {
                 return;

@@ -17,6 +17,7 @@ final class Seat {
     final FeedSettings settings;
     final Recipient recipient;
     final String group;
+    final Instant processStart;
     final Instant opened = Instant.now();
     final FeedLog log;
     final Tally tally = new Tally();
@@ -33,15 +34,22 @@ final class Seat {
     /** What last made it leave its group, until it reads again. */
     volatile @Nullable String failure;
 
-    /** The last time that the broker removed records before they were read. */
-    volatile @Nullable Problem loss;
+    /** The last time that it missed events. */
+    private volatile @Nullable Problem loss;
 
-    Seat(Topic topic, FeedSettings settings, Groups groups, Recipient recipient) {
+    Seat(Topic topic, FeedSettings settings, Groups groups, Recipient recipient, Instant processStart) {
         this.topic = topic;
         this.settings = settings;
         this.recipient = recipient;
+        this.processStart = processStart;
         group = groups.of(recipient.name());
         log = new FeedLog(topic, groups.service(), recipient.name());
+    }
+
+    /** Says in the log and in the health that it has missed events. The news completes the sentence "It …". */
+    void reportLoss(String news) {
+        loss = new Problem(Problem.Kind.MISSED_EVENTS, Instant.now(), "It " + news);
+        log.error(news);
     }
 
     Health.OfSubscription health(Instant now) {

@@ -19,15 +19,13 @@ import org.jspecify.annotations.Nullable;
 /** Decides where each of a feed's subscriptions starts, and records that for a new name. Safe to use from any thread. */
 final class Starts {
     private final Groups groups;
-    private final Instant processStart;
     private final Instant youngUntil;
 
     /** How far any of the service's groups had come in each partition, before this feed moved any. */
     private final AtomicReference<@Nullable Map<TopicPartition, Long>> furthest = new AtomicReference<>();
 
-    Starts(Groups groups, Instant processStart, Duration youth) {
+    Starts(Groups groups, Duration youth) {
         this.groups = groups;
-        this.processStart = processStart;
         youngUntil = Instant.now().plus(youth);
     }
 
@@ -77,7 +75,7 @@ final class Starts {
             return single;
         }
         // Other instances may have gone on since this process started, so the records' times have a say too.
-        Map<TopicPartition, Long> starts = since(processStart, cluster, partitions);
+        Map<TopicPartition, Long> starts = since(seat.processStart, cluster, partitions);
         Map<TopicPartition, Long> reached = requireNonNull(furthest.get());
         starts.replaceAll((partition, offset) -> Math.min(offset, reached.getOrDefault(partition, 0L)));
         earliest.forEach((partition, first) -> starts.merge(partition, first.offset(), Math::max));

@@ -1,5 +1,6 @@
 package io.domainbus.kafka.format;
 
+import java.util.function.Consumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -57,6 +58,12 @@ public final class RecordFormat {
     /** Returns null for a record of an unknown type that is to be skipped. */
     @Nullable
     public Envelope read(String stream, ConsumerRecord<byte[], byte[]> record) {
+        return read(stream, record, unused -> {});
+    }
+
+    /** As above, and tells {@code skipped} the type for which it returns null. */
+    @Nullable
+    public Envelope read(String stream, ConsumerRecord<byte[], byte[]> record, Consumer<String> skipped) {
         Map<String, String> values = new HashMap<>();
         String contentType = "";
         for (Header header : record.headers()) {
@@ -68,7 +75,7 @@ public final class RecordFormat {
         }
         byte[] value = requireNonNullElse(record.value(), NO_DATA);
         if (!startsWith(contentType, STRUCTURED)) {
-            return envelope(stream, record, new Attributes(record, values), value);
+            return envelope(stream, record, new Attributes(record, values), value, skipped);
         }
         StructuredEvent event;
         try {
@@ -76,10 +83,10 @@ public final class RecordFormat {
         } catch (IllegalArgumentException unreadable) {
             Attributes attributes = new Attributes(record, values);
             attributes.noteFault("is a structured CloudEvent that cannot be read: " + Failures.message(unreadable));
-            return envelope(stream, record, attributes, value);
+            return envelope(stream, record, attributes, value, skipped);
         }
         values.putAll(event.attributes);
-        return envelope(stream, record, new Attributes(record, values), event.data);
+        return envelope(stream, record, new Attributes(record, values), event.data, skipped);
     }
 
     /** Returns whether a subscription receives the event. The name alone decides, if the codec says what it stands for. */
@@ -95,9 +102,10 @@ public final class RecordFormat {
     }
 
     private @Nullable Envelope envelope(
-            String stream, ConsumerRecord<byte[], byte[]> record, Attributes attributes, byte[] data) {
+            String stream, ConsumerRecord<byte[], byte[]> record, Attributes attributes, byte[] data, Consumer<String> skipped) {
         String type = attributes.type();
         if (!type.isEmpty() && !codec.knows(type) && skippable.test(type)) {
+            skipped.accept(type);
             return null;
         }
         EventMetadata metadata = attributes.metadata();

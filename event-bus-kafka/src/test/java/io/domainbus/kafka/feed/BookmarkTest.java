@@ -1,5 +1,8 @@
 package io.domainbus.kafka.feed;
 
+import java.util.Map;
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.spi.Progress;
@@ -16,25 +19,25 @@ class BookmarkTest {
     void theOffsetIsThatOfTheFirstRecordThatIsStillNeeded() {
         Progress progress = new Progress(151, List.of(new Mark(120, false), new Mark(148, true)));
 
-        assertThat(Bookmark.of(progress, Bookmark.LIMIT)).isEqualTo(new OffsetAndMetadata(120, "domainbus@120:0.s+3"));
-        assertThat(Bookmark.of(Progress.upTo(-1), Bookmark.LIMIT)).isEqualTo(new OffsetAndMetadata(0));
-        assertThat(Bookmark.of(progress, 0)).isEqualTo(new OffsetAndMetadata(120));
+        assertThat(commit(progress, Bookmark.LIMIT)).isEqualTo(new OffsetAndMetadata(120, "domainbus@120:0.s+3"));
+        assertThat(commit(Progress.upTo(-1), Bookmark.LIMIT)).isEqualTo(new OffsetAndMetadata(0, "domainbus@0:"));
+        assertThat(commit(progress, 0)).isEqualTo(new OffsetAndMetadata(120));
     }
 
     @Test
     void aFullWindowOfMarksComesBack() {
         Progress progress = marks(1024, 1000);
 
-        assertThat(Bookmark.read(Bookmark.of(progress, Bookmark.LIMIT))).isEqualTo(progress);
+        assertThat(Bookmark.read(commit(progress, Bookmark.LIMIT)).progress()).isEqualTo(progress);
     }
 
     @Test
     void whatDoesNotFitCountsAsUnread() {
         Progress progress = marks(5000, 1000);
 
-        OffsetAndMetadata commit = Bookmark.of(progress, Bookmark.LIMIT);
+        OffsetAndMetadata commit = commit(progress, Bookmark.LIMIT);
 
-        Progress back = Bookmark.read(commit);
+        Progress back = Bookmark.read(commit).progress();
         int kept = back.marks().size();
         assertThat(commit.metadata().length()).isBetween(4000, Bookmark.LIMIT);
         assertThat(back.marks()).isEqualTo(progress.marks().subList(0, kept));
@@ -42,9 +45,26 @@ class BookmarkTest {
     }
 
     @ParameterizedTest
+    @ValueSource(ints = {0, 3, 5000})
+    void skippedNamesComeBackHoweverManyMarksThereAre(int count) {
+        Map<Integer, Long> skipped =
+                IntStream.range(-100, 100).boxed().collect(toMap(i -> i * 21_474_836, i -> 5_000_000_000L + i));
+
+        OffsetAndMetadata commit = new Bookmark(marks(count, 1000), skipped).toCommit(Bookmark.LIMIT);
+
+        assertThat(commit.metadata().length()).isLessThanOrEqualTo(Bookmark.LIMIT);
+        assertThat(Bookmark.read(commit).skipped()).isEqualTo(skipped);
+        assertThat(Bookmark.read(commit).progress().marks()).hasSizeGreaterThanOrEqualTo(Math.min(count, 100));
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"", "a tool's note", "domainbus@120:0.s+3", "domainbus@7:0.s+", "domainbus@7:0.-4"})
     void metadataThatIsForeignOrDamagedOrOfAnotherOffsetIsIgnored(String metadata) {
-        assertThat(Bookmark.read(new OffsetAndMetadata(7, metadata))).isEqualTo(Progress.upTo(6));
+        assertThat(Bookmark.read(new OffsetAndMetadata(7, metadata))).isEqualTo(Bookmark.at(7));
+    }
+
+    private static OffsetAndMetadata commit(Progress progress, int limit) {
+        return new Bookmark(progress, Map.of()).toCommit(limit);
     }
 
     private static Progress marks(int count, long apart) {
