@@ -142,7 +142,7 @@ class RebalanceTest extends BrokerTest {
         eventually(() -> assertThat(first).hasSize(1));
 
         broker.admin()
-                .removeMembersFromConsumerGroup(group + ".steps", new RemoveMembersFromConsumerGroupOptions())
+                .removeMembersFromConsumerGroup(group + ":steps", new RemoveMembersFromConsumerGroupOptions())
                 .all()
                 .get();
 
@@ -253,7 +253,7 @@ class RebalanceTest extends BrokerTest {
 
         eventually(() -> assertThat(log).anyMatch(line -> line.contains("commits plain offsets")));
         eventually(() -> assertThat(strict.admin()
-                        .listConsumerGroupOffsets(group + ".steps")
+                        .listConsumerGroupOffsets(group + ":steps")
                         .partitionsToOffsetAndMetadata()
                         .get()
                         .values())

@@ -6,7 +6,8 @@ import io.domainbus.kafka.format.Escapes;
 import java.util.UUID;
 
 /**
- * Names a service's consumer groups.
+ * Names a service's consumer groups, as in {@code shop.eu:mail}. A colon in a subscription's name is escaped, so the last one
+ * always ends the service's name.
  *
  * @param service the name that the feed was given, which was the one group of release 0.1.0
  */
@@ -23,7 +24,7 @@ public record Groups(String service) {
     }
 
     boolean includes(String group) {
-        return group.startsWith(prefix());
+        return group.startsWith(prefix()) && group.indexOf(':', prefix().length()) < 0;
     }
 
     /** The consumer trims the name of its group, and the admin client does not. */
@@ -32,6 +33,6 @@ public record Groups(String service) {
     }
 
     private String prefix() {
-        return single() + ".";
+        return single() + ":";
     }
 }
