@@ -1,5 +1,6 @@
 package io.domainbus.kafka.client;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
 
@@ -26,7 +27,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** What the brokers know of one topic and of the groups that read it. Each call blocks. */
+/** What the brokers know of one topic and of the groups that read it. A call that returns no future blocks. */
 public final class Cluster implements AutoCloseable {
     private final String topic;
     private final Admin admin;
@@ -49,6 +50,20 @@ public final class Cluster implements AutoCloseable {
         } catch (UnknownTopicOrPartitionException missing) {
             return List.of();
         }
+    }
+
+    /** Asks for the id that tells the topic from an earlier one of its name. Fails if there is no such topic. */
+    public CompletableFuture<String> topicId() {
+        return admin.describeTopics(List.of(topic))
+                .allTopicNames()
+                .toCompletionStage()
+                .toCompletableFuture()
+                .thenApply(found -> requireNonNull(found.get(topic)).topicId().toString());
+    }
+
+    /** As {@link #topicId}, and waits. */
+    public String awaitTopicId() {
+        return await(topicId());
     }
 
     /** Leaves out a partition that has no such offset. */
@@ -102,7 +117,10 @@ public final class Cluster implements AutoCloseable {
     }
 
     private <T> T await(KafkaFuture<T> call) {
-        CompletableFuture<T> answer = call.toCompletionStage().toCompletableFuture();
+        return await(call.toCompletionStage().toCompletableFuture());
+    }
+
+    private <T> T await(CompletableFuture<T> answer) {
         try {
             CompletableFuture.anyOf(answer, abandoned).join();
         } catch (CompletionException failed) {

@@ -1,5 +1,6 @@
 package io.domainbus.kafka.feed;
 
+import org.jspecify.annotations.Nullable;
 import java.util.Map;
 import java.util.LinkedHashMap;
 import io.domainbus.spi.Progress;
@@ -13,12 +14,13 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 /**
  * Progress as a commit. The offset is that of the first record that is still needed, so any Kafka tool can read and move it.
  * The metadata says what is finished beyond it, as in {@code domainbus@120:0.s+3}: the offset, the distance to each mark with
- * a plus if its own event is finished, and the distance to the last record read. Each skipped name follows, as in
- * {@code -1x3f@2s}. All but the first number are in base 36, so that a thousand marks fit.
+ * a plus if its own event is finished, and the distance to the last record read. The topic's id follows after a
+ * {@code #}, and each skipped name as in {@code -1x3f@2s}. All but the first number are in base 36, so that a thousand marks fit.
  *
+ * @param topicId null if the commit does not say which topic of that name it is for
  * @param skipped the first offset at which each event name was skipped, by the name's hash code
  */
-public record Bookmark(Progress progress, Map<Integer, Long> skipped) {
+public record Bookmark(Progress progress, @Nullable String topicId, Map<Integer, Long> skipped) {
     /** The default of the broker's {@code offset.metadata.max.bytes}. */
     static final int LIMIT = 4096;
 
@@ -28,17 +30,18 @@ public record Bookmark(Progress progress, Map<Integer, Long> skipped) {
     private static final int RESERVE = 28;
 
     private static final Pattern STEP = Pattern.compile("\\G([0-9a-z]{1,12})([.+]| |$)");
+    private static final Pattern TOPIC = Pattern.compile(" #(\\S+)");
     private static final Pattern SKIP = Pattern.compile(" -([0-9a-z]{1,7})@([0-9a-z]{1,12})");
 
     /** Returns the bookmark of a subscription that starts at an offset. */
     static Bookmark at(long offset) {
-        return new Bookmark(Progress.upTo(offset - 1), Map.of());
+        return new Bookmark(Progress.upTo(offset - 1), null, Map.of());
     }
 
     /** If not all marks fit, it says that nothing has been read from the first that does not. That only causes repeats. */
     OffsetAndMetadata toCommit(int limit) {
         long offset = Math.min(progress.settled(), progress.read()) + 1;
-        StringBuilder notes = new StringBuilder();
+        StringBuilder notes = new StringBuilder(topicId == null ? "" : " #" + topicId);
         skipped.forEach((name, first) -> notes.append(" -")
                 .append(Integer.toUnsignedString(name, RADIX))
                 .append('@')
@@ -75,7 +78,8 @@ public record Bookmark(Progress progress, Map<Integer, Long> skipped) {
         for (Matcher skip = SKIP.matcher(text); skip.find(); ) {
             skipped.put((int) Long.parseLong(skip.group(1), RADIX), Long.parseLong(skip.group(2), RADIX));
         }
-        return new Bookmark(readProgress(commit.offset(), text), skipped);
+        Matcher topic = TOPIC.matcher(text);
+        return new Bookmark(readProgress(commit.offset(), text), topic.find() ? topic.group(1) : null, skipped);
     }
 
     private static Progress readProgress(long offset, String text) {

@@ -31,9 +31,12 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     private static final Duration SHORT_POLL = Duration.ofMillis(1);
     private static final Duration TENDING = Duration.ofMillis(500);
     static final Duration BROKER_PATIENCE = Duration.ofSeconds(5);
+    private static final String NEW_TOPIC = "finds that the topic was deleted and made again. It has missed whatever it had"
+            + " not handled of the old one, and reads the new one from its start";
 
     private final Seat seat;
     private final Map<TopicPartition, OffsetAndMetadata> starts;
+    private final TopicWatch watch;
     private final Versions versions;
     private final Consumer<byte[], byte[]> consumer;
     private final Commits commits;
@@ -43,9 +46,10 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     private long nextTending = System.nanoTime();
 
     /** {@code starts} is for the partitions that have no commit. Without a group, it keeps the progress for the next member. */
-    Member(Seat seat, Map<TopicPartition, OffsetAndMetadata> starts) {
+    Member(Seat seat, Map<TopicPartition, OffsetAndMetadata> starts, TopicWatch watch) {
         this.seat = seat;
         this.starts = starts;
+        this.watch = watch;
         versions = Versions.of(seat.recipient, seat.topic.format().types(), seat.processStart);
         consumer = seat.topic.newConsumer(seat.isShared() ? seat.group : null, versions);
         commits = new Commits(consumer, seat.topic.settings().session(), seat.log);
@@ -68,7 +72,9 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
             ConsumerRecords<byte[], byte[]> records = consumer.poll(hurry ? SHORT_POLL : Track.PATIENCE);
             partitions.values().forEach(partition -> partition.read(records));
         } catch (OffsetOutOfRangeException gap) {
-            gap.offsetOutOfRangePartitions().forEach((id, offset) -> recover(id, offset, gap));
+            if (!startOverIfTopicIsNew()) {
+                gap.offsetOutOfRangePartitions().forEach((id, offset) -> recover(id, offset, gap));
+            }
         }
     }
 
@@ -84,11 +90,18 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         if (assigned.isEmpty()) {
             return;
         }
+        startOverIfTopicIsNew();
         Map<TopicPartition, OffsetAndMetadata> committed =
                 seat.isShared() ? consumer.committed(Set.copyOf(assigned), BROKER_PATIENCE) : Map.of();
         for (TopicPartition id : assigned) {
             OffsetAndMetadata start = committed.get(id) != null ? committed.get(id) : starts.get(id);
-            open(id, start != null ? Bookmark.read(start) : Bookmark.at(firstOffset(id)));
+            Bookmark bookmark = start != null ? Bookmark.read(start) : Bookmark.at(firstOffset(id));
+            if (bookmark.topicId() == null || bookmark.topicId().equals(seat.topicId)) {
+                open(id, bookmark);
+            } else {
+                seat.reportLoss(NEW_TOPIC);
+                open(id, Bookmark.at(0));
+            }
         }
         logPartitions();
     }
@@ -124,6 +137,9 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
             consumer.subscribe(List.of(seat.topic.name()), this);
             subscribed = true;
         }
+        if (!partitions.isEmpty() && watch.doubts(requireNonNull(seat.topicId))) {
+            startOverIfTopicIsNew();
+        }
         for (Partition partition : partitions.values()) {
             if (holds() && !seat.leaving) {
                 partition.track.resume();
@@ -151,6 +167,21 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
             onPartitionsAssigned(
                     all.stream().filter(id -> !partitions.containsKey(id)).toList());
         }
+    }
+
+    /** Returns whether the topic is another than the one that it has read so far. */
+    private boolean startOverIfTopicIsNew() {
+        String before = seat.topicId;
+        seat.topicId = watch.id();
+        if (before == null || before.equals(seat.topicId)) {
+            return false;
+        }
+        starts.clear();
+        seat.reportLoss(NEW_TOPIC);
+        List<Partition> stale = List.copyOf(partitions.values());
+        release(stale);
+        stale.forEach(partition -> open(partition.id, Bookmark.at(0)));
+        return true;
     }
 
     /** Goes on from an offset that the partition does not have: retention has removed it, or the log has gone back. */

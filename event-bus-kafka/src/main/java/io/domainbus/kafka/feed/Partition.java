@@ -31,6 +31,7 @@ final class Partition {
 
     private final Seat seat;
     private final Consumer<byte[], byte[]> consumer;
+    private final @Nullable String topicId;
     private final Skips skips;
     private Page page = new Page(0, List.of(), 0);
 
@@ -57,6 +58,7 @@ final class Partition {
         this.id = id;
         this.seat = seat;
         this.consumer = consumer;
+        topicId = seat.topicId;
         skips = new Skips(seat, versions);
         Progress from = skips.inherit(start, id, consumer);
         counted = from.read();
@@ -150,7 +152,7 @@ final class Partition {
     /** Returns null if the track's progress cannot be trusted. */
     @Nullable
     Bookmark bookmark() {
-        return spoilt ? null : new Bookmark(track.progress(), skips.soFar());
+        return spoilt ? null : new Bookmark(track.progress(), topicId, skips.soFar());
     }
 
     boolean isQuiet() {

@@ -34,15 +34,17 @@ final class Poller implements Runnable {
     final CompletableFuture<Void> ended = new CompletableFuture<>();
 
     private final Starts starts;
+    private final TopicWatch watch;
     private final CompletableFuture<Void> graceOver = new CompletableFuture<>();
     private final CompletableFuture<Void> startAbandoned = new CompletableFuture<>();
     private final LogThrottle errors = new LogThrottle(3, Duration.ofMinutes(1));
     private @Nullable Map<TopicPartition, OffsetAndMetadata> offsets;
     private int failures;
 
-    Poller(Seat seat, Starts starts) {
+    Poller(Seat seat, Starts starts, TopicWatch watch) {
         this.seat = seat;
         this.starts = starts;
+        this.watch = watch;
         after(TIME_TO_RECORD, recorded);
     }
 
@@ -82,7 +84,7 @@ final class Poller implements Runnable {
             }
         }
         if (!seat.leaving) {
-            try (Member member = new Member(seat, offsets)) {
+            try (Member member = new Member(seat, offsets, watch)) {
                 while (!seat.leaving || !(member.windDown() || graceOver.isDone())) {
                     member.step();
                 }
@@ -110,7 +112,7 @@ final class Poller implements Runnable {
         }
     }
 
-    private static void after(Duration time, CompletableFuture<Void> signal) {
+    static void after(Duration time, CompletableFuture<Void> signal) {
         var unused = signal.completeOnTimeout(null, time.toNanos(), NANOSECONDS);
     }
 }

@@ -31,6 +31,8 @@ public final class Pollers implements Source {
     private final Groups groups;
     private final Instant processStart;
     private final Starts starts;
+    private final TopicWatch watch;
+    private final CompletableFuture<Void> brokersHadTheirTime = new CompletableFuture<>();
     private final CleanThreads threads = new CleanThreads();
 
     @GuardedBy("this")
@@ -49,11 +51,12 @@ public final class Pollers implements Source {
         this.settings = settings;
         this.processStart = processStart;
         starts = new Starts(groups, settings.youth());
+        watch = new TopicWatch(topic, brokersHadTheirTime);
     }
 
     @Override
     public void opened(Recipient recipient, boolean callerMayWait) {
-        Poller poller = new Poller(new Seat(topic, settings, groups, recipient, processStart), starts);
+        Poller poller = new Poller(new Seat(topic, settings, groups, recipient, processStart), starts, watch);
         synchronized (this) {
             if (stopping) {
                 return;
@@ -116,9 +119,10 @@ public final class Pollers implements Source {
             leaving = List.copyOf(open.values());
         }
         leaving.forEach(poller -> poller.leave(grace));
+        Poller.after(Member.BROKER_PATIENCE, brokersHadTheirTime);
         var unused = CompletableFuture.allOf(
                         leaving.stream().map(poller -> poller.ended).toArray(CompletableFuture<?>[]::new))
-                .thenRunAsync(() -> ended.complete(null), this::elsewhere);
+                .thenRunAsync(this::end, this::elsewhere);
     }
 
     public Figures figures() {
@@ -133,6 +137,14 @@ public final class Pollers implements Source {
         synchronized (this) {
             counted = now.after(counted);
             return counted;
+        }
+    }
+
+    private void end() {
+        try {
+            watch.close();
+        } finally {
+            ended.complete(null);
         }
     }
 

@@ -25,6 +25,9 @@ final class Seat {
     /** Set for good once no further event is to start. */
     volatile boolean leaving;
 
+    /** The id of the topic that its offsets belong to, or null until there is one. */
+    volatile @Nullable String topicId;
+
     /** When a broker last answered, or null if none has. */
     volatile @Nullable Instant lastHeard;
 

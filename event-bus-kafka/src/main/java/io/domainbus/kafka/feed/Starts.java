@@ -36,7 +36,9 @@ final class Starts {
         if (partitions.isEmpty()) {
             furthest.compareAndSet(null, Map.of());
             return Map.of();
-        } else if (options.isOnEveryInstance()) {
+        }
+        seat.topicId = cluster.awaitTopicId();
+        if (options.isOnEveryInstance()) {
             return asCommits(since(seat.opened, cluster, partitions));
         }
         if (furthest.get() == null) {

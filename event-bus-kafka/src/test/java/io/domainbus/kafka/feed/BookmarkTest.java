@@ -46,13 +46,14 @@ class BookmarkTest {
 
     @ParameterizedTest
     @ValueSource(ints = {0, 3, 5000})
-    void skippedNamesComeBackHoweverManyMarksThereAre(int count) {
+    void theTopicAndTheSkippedNamesComeBackHoweverManyMarksThereAre(int count) {
         Map<Integer, Long> skipped =
                 IntStream.range(-100, 100).boxed().collect(toMap(i -> i * 21_474_836, i -> 5_000_000_000L + i));
 
-        OffsetAndMetadata commit = new Bookmark(marks(count, 1000), skipped).toCommit(Bookmark.LIMIT);
+        OffsetAndMetadata commit = new Bookmark(marks(count, 1000), "-LqM3z_TQ1uXg0d9Zr8b2A", skipped).toCommit(Bookmark.LIMIT);
 
         assertThat(commit.metadata().length()).isLessThanOrEqualTo(Bookmark.LIMIT);
+        assertThat(Bookmark.read(commit).topicId()).isEqualTo("-LqM3z_TQ1uXg0d9Zr8b2A");
         assertThat(Bookmark.read(commit).skipped()).isEqualTo(skipped);
         assertThat(Bookmark.read(commit).progress().marks()).hasSizeGreaterThanOrEqualTo(Math.min(count, 100));
     }
@@ -64,7 +65,7 @@ class BookmarkTest {
     }
 
     private static OffsetAndMetadata commit(Progress progress, int limit) {
-        return new Bookmark(progress, Map.of()).toCommit(limit);
+        return new Bookmark(progress, null, Map.of()).toCommit(limit);
     }
 
     private static Progress marks(int count, long apart) {
