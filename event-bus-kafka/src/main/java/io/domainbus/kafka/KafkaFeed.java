@@ -33,6 +33,7 @@ public final class KafkaFeed implements AutoCloseable {
         grace = settings.grace();
         pollers = new Pollers(topic, new Groups(group), settings, processStart);
         feed = Feed.into(bus, pollers);
+        pollers.start();
         ended = pollers.ended.thenRun(feed::close);
     }
 

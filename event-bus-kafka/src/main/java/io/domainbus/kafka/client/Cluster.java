@@ -1,5 +1,7 @@
 package io.domainbus.kafka.client;
 
+import java.util.Set;
+import org.apache.kafka.common.GroupState;
 import static java.util.Objects.requireNonNull;
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
@@ -79,7 +81,15 @@ public final class Cluster implements AutoCloseable {
     }
 
     public List<String> groups(Predicate<String> wanted) {
-        return await(admin.listGroups(ListGroupsOptions.forConsumerGroups()).all()).stream()
+        return groups(ListGroupsOptions.forConsumerGroups(), wanted);
+    }
+
+    public List<String> groupsWithoutMembers(Predicate<String> wanted) {
+        return groups(ListGroupsOptions.forConsumerGroups().inGroupStates(Set.of(GroupState.EMPTY)), wanted);
+    }
+
+    private List<String> groups(ListGroupsOptions which, Predicate<String> wanted) {
+        return await(admin.listGroups(which).all()).stream()
                 .map(GroupListing::groupId)
                 .filter(wanted)
                 .toList();

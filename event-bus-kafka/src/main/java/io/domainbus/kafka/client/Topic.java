@@ -27,6 +27,17 @@ public record Topic(String name, String servers, ClientSettings settings, Record
     public Consumer<byte[], byte[]> newConsumer(@Nullable String group, Versions versions) {
         Map<String, Object> all = settings.consumer(group);
         all.put(Versions.SETTING, versions);
+        return newConsumer(all);
+    }
+
+    /** Returns a consumer that cannot take the fixed place of a member of the group. */
+    public Consumer<byte[], byte[]> newGuest(String group) {
+        Map<String, Object> all = settings.consumer(group);
+        all.remove("group.instance.id");
+        return newConsumer(all);
+    }
+
+    private Consumer<byte[], byte[]> newConsumer(Map<String, Object> all) {
         return client(() -> new KafkaConsumer<>(all, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
     }
 

@@ -6,11 +6,15 @@ import io.domainbus.support.Text;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The log lines of one subscription in a feed, each of which says which it is. */
+/** The log lines of a feed, or of one subscription in it, each of which says which it is. */
 final class FeedLog {
     private static final Logger LOG = LoggerFactory.getLogger("io.domainbus.kafka.KafkaFeed");
 
     private final String feed;
+
+    FeedLog(Topic topic, String group) {
+        feed = "Feed '" + Text.line(group) + "' of " + topic;
+    }
 
     FeedLog(Topic topic, String group, String subscription) {
         feed = "Subscription '" + Text.line(subscription) + "' in feed '" + Text.line(group) + "' of " + topic;

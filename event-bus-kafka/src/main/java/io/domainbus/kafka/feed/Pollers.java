@@ -32,6 +32,7 @@ public final class Pollers implements Source {
     private final Instant processStart;
     private final Starts starts;
     private final TopicWatch watch;
+    private final Keeper keeper;
     private final CompletableFuture<Void> brokersHadTheirTime = new CompletableFuture<>();
     private final CleanThreads threads = new CleanThreads();
 
@@ -52,6 +53,12 @@ public final class Pollers implements Source {
         this.processStart = processStart;
         starts = new Starts(groups, settings.youth());
         watch = new TopicWatch(topic, brokersHadTheirTime);
+        keeper = new Keeper(topic, groups, settings.youth(), this::isOpen);
+    }
+
+    /** To be called once, when the bus has accepted the feed. */
+    public void start() {
+        threads.newThread("domainbus-kafka-keeper-" + groups.service(), keeper).start();
     }
 
     @Override
@@ -121,7 +128,7 @@ public final class Pollers implements Source {
         leaving.forEach(poller -> poller.leave(grace));
         Poller.after(Member.BROKER_PATIENCE, brokersHadTheirTime);
         var unused = CompletableFuture.allOf(
-                        leaving.stream().map(poller -> poller.ended).toArray(CompletableFuture<?>[]::new))
+                        Stream.concat(leaving.stream().map(poller -> poller.ended), Stream.of(keeper.stop())).toArray(CompletableFuture<?>[]::new))
                 .thenRunAsync(this::end, this::elsewhere);
     }
 
@@ -138,6 +145,10 @@ public final class Pollers implements Source {
             counted = now.after(counted);
             return counted;
         }
+    }
+
+    private synchronized boolean isOpen(String group) {
+        return open.values().stream().anyMatch(poller -> poller.seat.isShared() && poller.seat.group.equals(group));
     }
 
     private void end() {
