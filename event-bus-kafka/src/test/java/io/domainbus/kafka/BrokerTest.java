@@ -1,5 +1,6 @@
 package io.domainbus.kafka;
 
+import io.domainbus.Health.Problem;
 import static io.domainbus.SubscriptionOptions.named;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
@@ -136,6 +137,12 @@ abstract class BrokerTest {
         return bus.subscription("steps").orElseThrow();
     }
 
+    static List<Problem.Kind> problems(EventBus bus) {
+        return bus.health().subscription("steps").orElseThrow().problems().stream()
+                .map(Problem::kind)
+                .toList();
+    }
+
     void publish(List<? extends DomainEvent> events) {
         try (KafkaEvents kafka = builder().build()) {
             kafka.publisher().publishAll(events);
@@ -223,7 +230,7 @@ abstract class BrokerTest {
     long committed() throws Exception {
         long sum = 0;
         for (GroupListing each : broker.admin().listGroups().all().get()) {
-            sum += each.groupId().startsWith(group + ".") ? committed(each.groupId()) : 0;
+            sum += each.groupId().startsWith(group + ":") ? committed(each.groupId()) : 0;
         }
         return sum;
     }

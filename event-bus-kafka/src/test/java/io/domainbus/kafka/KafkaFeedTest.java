@@ -372,17 +372,17 @@ class KafkaFeedTest extends BrokerTest {
     private List<Progress> bookmarks() throws Exception {
         return broker
                 .admin()
-                .listConsumerGroupOffsets(group + ".all")
+                .listConsumerGroupOffsets(group + ":all")
                 .partitionsToOffsetAndMetadata()
                 .get()
                 .values()
                 .stream()
-                .map(Bookmark::read)
+                .map(commit -> Bookmark.read(commit).progress())
                 .toList();
     }
 
     private ConsumerGroupDescription describeGroup() throws Exception {
-        String all = group + ".all";
+        String all = group + ":all";
         return broker.admin().describeConsumerGroups(List.of(all)).all().get().get(all);
     }
 

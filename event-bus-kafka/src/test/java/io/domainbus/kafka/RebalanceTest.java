@@ -32,9 +32,6 @@ class RebalanceTest extends BrokerTest {
     private final Queue<Step> first = new ConcurrentLinkedQueue<>();
     private final Queue<Step> second = new ConcurrentLinkedQueue<>();
 
-    @EventName("test.extra")
-    record Extra(EventMetadata metadata) implements DomainEvent {}
-
     static List<Map<String, Object>> protocols() {
         return List.of(
                 Map.of("heartbeat.interval.ms", 100),
@@ -145,7 +142,7 @@ class RebalanceTest extends BrokerTest {
         eventually(() -> assertThat(first).hasSize(1));
 
         broker.admin()
-                .removeMembersFromConsumerGroup(group + ".steps", new RemoveMembersFromConsumerGroupOptions())
+                .removeMembersFromConsumerGroup(group + ":steps", new RemoveMembersFromConsumerGroupOptions())
                 .all()
                 .get();
 
@@ -212,44 +209,6 @@ class RebalanceTest extends BrokerTest {
     }
 
     @Test
-    void aVersionThatSkipsWhatAnotherTakesGivesItAllPartitionsForAsLongAsThatIsThere() throws Exception {
-        createTopic(2);
-        EventCodec codec = JacksonEventCodec.of(Step.class, Extra.class);
-        KafkaEvents.Builder settings = builder().codec(codec).consumerProperty("heartbeat.interval.ms", 100);
-        KafkaFeed old = feed(settings, bus(first::add));
-        eventually(() -> assertThat(old.stats().partitions()).hasSize(2));
-        Queue<DomainEvent> all = new ConcurrentLinkedQueue<>();
-        EventBus wider = bus();
-        wider.subscribeAll(named("steps"), all::add);
-
-        KafkaFeed young = feed(settings, wider);
-
-        eventually(() -> assertThat(young.stats().partitions()).hasSize(2));
-        List<Extra> extras = IntStream.range(0, 20)
-                .mapToObj(i -> new Extra(EventMetadata.of("a" + i, 1)))
-                .toList();
-        closing(settings.build()).publisher().publishAll(extras);
-        eventually(() -> assertThat(all).containsExactlyInAnyOrderElementsOf(extras));
-        young.close();
-        eventually(() -> assertThat(old.stats().partitions()).hasSize(2));
-    }
-
-    @Test
-    void versionsThatEachSkipWhatTheOtherTakesShareThePartitions() throws Exception {
-        createTopic(2);
-        KafkaEvents.Builder settings = builder()
-                .codec(JacksonEventCodec.of(Step.class, Extra.class))
-                .consumerProperty("heartbeat.interval.ms", 100);
-        EventBus other = bus();
-        other.subscribe(Extra.class, named("steps"), event -> {});
-
-        List<KafkaFeed> feeds = List.of(feed(settings, bus(first::add)), feed(settings, other));
-
-        eventually(() ->
-                assertThat(feeds).allMatch(feed -> feed.stats().partitions().size() == 1));
-    }
-
-    @Test
     void aMemberThatIsCutOffForASessionStartsNoFurtherEvent() throws Exception {
         createTopic(1);
         List<Step> events = Step.rounds(5, 1, 3);
@@ -294,7 +253,7 @@ class RebalanceTest extends BrokerTest {
 
         eventually(() -> assertThat(log).anyMatch(line -> line.contains("commits plain offsets")));
         eventually(() -> assertThat(strict.admin()
-                        .listConsumerGroupOffsets(group + ".steps")
+                        .listConsumerGroupOffsets(group + ":steps")
                         .partitionsToOffsetAndMetadata()
                         .get()
                         .values())

@@ -1,5 +1,8 @@
 package io.domainbus.kafka.client;
 
+import java.util.Set;
+import org.apache.kafka.common.GroupState;
+import static java.util.Objects.requireNonNull;
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
 
@@ -26,7 +29,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** What the brokers know of one topic and of the groups that read it. Each call blocks. */
+/** What the brokers know of one topic and of the groups that read it. A call that returns no future blocks. */
 public final class Cluster implements AutoCloseable {
     private final String topic;
     private final Admin admin;
@@ -51,6 +54,20 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
+    /** Asks for the id that tells the topic from an earlier one of its name. Fails if there is no such topic. */
+    public CompletableFuture<String> topicId() {
+        return admin.describeTopics(List.of(topic))
+                .allTopicNames()
+                .toCompletionStage()
+                .toCompletableFuture()
+                .thenApply(found -> requireNonNull(found.get(topic)).topicId().toString());
+    }
+
+    /** As {@link #topicId}, and waits. */
+    public String awaitTopicId() {
+        return await(topicId());
+    }
+
     /** Leaves out a partition that has no such offset. */
     public Map<TopicPartition, Long> offsets(List<TopicPartition> partitions, OffsetSpec which) {
         Map<TopicPartition, Long> offsets = new HashMap<>();
@@ -64,7 +81,15 @@ public final class Cluster implements AutoCloseable {
     }
 
     public List<String> groups(Predicate<String> wanted) {
-        return await(admin.listGroups(ListGroupsOptions.forConsumerGroups()).all()).stream()
+        return groups(ListGroupsOptions.forConsumerGroups(), wanted);
+    }
+
+    public List<String> groupsWithoutMembers(Predicate<String> wanted) {
+        return groups(ListGroupsOptions.forConsumerGroups().inGroupStates(Set.of(GroupState.EMPTY)), wanted);
+    }
+
+    private List<String> groups(ListGroupsOptions which, Predicate<String> wanted) {
+        return await(admin.listGroups(which).all()).stream()
                 .map(GroupListing::groupId)
                 .filter(wanted)
                 .toList();
@@ -102,7 +127,10 @@ public final class Cluster implements AutoCloseable {
     }
 
     private <T> T await(KafkaFuture<T> call) {
-        CompletableFuture<T> answer = call.toCompletionStage().toCompletableFuture();
+        return await(call.toCompletionStage().toCompletableFuture());
+    }
+
+    private <T> T await(CompletableFuture<T> answer) {
         try {
             CompletableFuture.anyOf(answer, abandoned).join();
         } catch (CompletionException failed) {

@@ -30,10 +30,14 @@ import org.apache.kafka.common.errors.TimeoutException;
 final class Member implements ConsumerRebalanceListener, AutoCloseable {
     private static final Duration SHORT_POLL = Duration.ofMillis(1);
     private static final Duration TENDING = Duration.ofMillis(500);
-    private static final Duration BROKER_PATIENCE = Duration.ofSeconds(5);
+    static final Duration BROKER_PATIENCE = Duration.ofSeconds(5);
+    private static final String NEW_TOPIC = "finds that the topic was deleted and made again. It has missed whatever it had"
+            + " not handled of the old one, and reads the new one from its start";
 
     private final Seat seat;
     private final Map<TopicPartition, OffsetAndMetadata> starts;
+    private final TopicWatch watch;
+    private final Versions versions;
     private final Consumer<byte[], byte[]> consumer;
     private final Commits commits;
     private final Silence silence;
@@ -42,12 +46,12 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     private long nextTending = System.nanoTime();
 
     /** {@code starts} is for the partitions that have no commit. Without a group, it keeps the progress for the next member. */
-    Member(Seat seat, Map<TopicPartition, OffsetAndMetadata> starts) {
+    Member(Seat seat, Map<TopicPartition, OffsetAndMetadata> starts, TopicWatch watch) {
         this.seat = seat;
         this.starts = starts;
-        consumer = seat.topic.newConsumer(
-                seat.isShared() ? seat.group : null,
-                Versions.Declaration.of(seat.recipient, seat.topic.format().types()));
+        this.watch = watch;
+        versions = Versions.of(seat.recipient, seat.topic.format().types(), seat.processStart);
+        consumer = seat.topic.newConsumer(seat.isShared() ? seat.group : null, versions);
         commits = new Commits(consumer, seat.topic.settings().session(), seat.log);
         silence = new Silence(consumer, seat);
     }
@@ -68,7 +72,9 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
             ConsumerRecords<byte[], byte[]> records = consumer.poll(hurry ? SHORT_POLL : Track.PATIENCE);
             partitions.values().forEach(partition -> partition.read(records));
         } catch (OffsetOutOfRangeException gap) {
-            gap.offsetOutOfRangePartitions().forEach((id, offset) -> recover(id, offset, gap));
+            if (!startOverIfTopicIsNew()) {
+                gap.offsetOutOfRangePartitions().forEach((id, offset) -> recover(id, offset, gap));
+            }
         }
     }
 
@@ -84,11 +90,18 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         if (assigned.isEmpty()) {
             return;
         }
+        startOverIfTopicIsNew();
         Map<TopicPartition, OffsetAndMetadata> committed =
                 seat.isShared() ? consumer.committed(Set.copyOf(assigned), BROKER_PATIENCE) : Map.of();
         for (TopicPartition id : assigned) {
             OffsetAndMetadata start = committed.get(id) != null ? committed.get(id) : starts.get(id);
-            open(id, start != null ? Bookmark.read(start) : Progress.upTo(firstOffset(id) - 1));
+            Bookmark bookmark = start != null ? Bookmark.read(start) : Bookmark.at(firstOffset(id));
+            if (bookmark.topicId() == null || bookmark.topicId().equals(seat.topicId)) {
+                open(id, bookmark);
+            } else {
+                seat.reportLoss(NEW_TOPIC);
+                open(id, Bookmark.at(0));
+            }
         }
         logPartitions();
     }
@@ -124,6 +137,9 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
             consumer.subscribe(List.of(seat.topic.name()), this);
             subscribed = true;
         }
+        if (!partitions.isEmpty() && watch.doubts(requireNonNull(seat.topicId))) {
+            startOverIfTopicIsNew();
+        }
         for (Partition partition : partitions.values()) {
             if (holds() && !seat.leaving) {
                 partition.track.resume();
@@ -153,6 +169,21 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         }
     }
 
+    /** Returns whether the topic is another than the one that it has read so far. */
+    private boolean startOverIfTopicIsNew() {
+        String before = seat.topicId;
+        seat.topicId = watch.id();
+        if (before == null || before.equals(seat.topicId)) {
+            return false;
+        }
+        starts.clear();
+        seat.reportLoss(NEW_TOPIC);
+        List<Partition> stale = List.copyOf(partitions.values());
+        release(stale);
+        stale.forEach(partition -> open(partition.id, Bookmark.at(0)));
+        return true;
+    }
+
     /** Goes on from an offset that the partition does not have: retention has removed it, or the log has gone back. */
     private void recover(TopicPartition id, long offset, OffsetOutOfRangeException gap) {
         Partition partition = requireNonNull(partitions.get(id));
@@ -170,7 +201,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         seat.log.error("finds that partition %d has gone back, and no longer has offset %d. It reads again from %d"
                 .formatted(id.partition(), offset, start));
         release(List.of(partition));
-        open(id, Progress.upTo(start - 1));
+        open(id, Bookmark.at(start));
     }
 
     private boolean holds() {
@@ -182,8 +213,8 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
                 consumer.beginningOffsets(List.of(id), BROKER_PATIENCE).get(id));
     }
 
-    private void open(TopicPartition id, Progress from) {
-        Partition partition = new Partition(id, from, seat, consumer, this::holds);
+    private void open(TopicPartition id, Bookmark from) {
+        Partition partition = new Partition(id, from, seat, versions, consumer, this::holds);
         partitions.put(id, partition);
         seat.tally.opened(partition);
     }

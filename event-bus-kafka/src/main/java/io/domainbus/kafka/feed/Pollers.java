@@ -29,7 +29,11 @@ public final class Pollers implements Source {
     private final Topic topic;
     private final FeedSettings settings;
     private final Groups groups;
+    private final Instant processStart;
     private final Starts starts;
+    private final TopicWatch watch;
+    private final Keeper keeper;
+    private final CompletableFuture<Void> brokersHadTheirTime = new CompletableFuture<>();
     private final CleanThreads threads = new CleanThreads();
 
     @GuardedBy("this")
@@ -46,12 +50,20 @@ public final class Pollers implements Source {
         this.topic = topic;
         this.groups = groups;
         this.settings = settings;
-        starts = new Starts(groups, processStart, settings.youth());
+        this.processStart = processStart;
+        starts = new Starts(groups, settings.youth());
+        watch = new TopicWatch(topic, brokersHadTheirTime);
+        keeper = new Keeper(topic, groups, settings.youth(), this::isOpen);
+    }
+
+    /** To be called once, when the bus has accepted the feed. */
+    public void start() {
+        threads.newThread("domainbus-kafka-keeper-" + groups.service(), keeper).start();
     }
 
     @Override
     public void opened(Recipient recipient, boolean callerMayWait) {
-        Poller poller = new Poller(new Seat(topic, settings, groups, recipient), starts);
+        Poller poller = new Poller(new Seat(topic, settings, groups, recipient, processStart), starts, watch);
         synchronized (this) {
             if (stopping) {
                 return;
@@ -114,9 +126,10 @@ public final class Pollers implements Source {
             leaving = List.copyOf(open.values());
         }
         leaving.forEach(poller -> poller.leave(grace));
+        Poller.after(Member.BROKER_PATIENCE, brokersHadTheirTime);
         var unused = CompletableFuture.allOf(
-                        leaving.stream().map(poller -> poller.ended).toArray(CompletableFuture<?>[]::new))
-                .thenRunAsync(() -> ended.complete(null), this::elsewhere);
+                        Stream.concat(leaving.stream().map(poller -> poller.ended), Stream.of(keeper.stop())).toArray(CompletableFuture<?>[]::new))
+                .thenRunAsync(this::end, this::elsewhere);
     }
 
     public Figures figures() {
@@ -131,6 +144,18 @@ public final class Pollers implements Source {
         synchronized (this) {
             counted = now.after(counted);
             return counted;
+        }
+    }
+
+    private synchronized boolean isOpen(String group) {
+        return open.values().stream().anyMatch(poller -> poller.seat.isShared() && poller.seat.group.equals(group));
+    }
+
+    private void end() {
+        try {
+            watch.close();
+        } finally {
+            ended.complete(null);
         }
     }
 

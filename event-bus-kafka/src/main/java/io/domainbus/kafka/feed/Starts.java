@@ -19,15 +19,13 @@ import org.jspecify.annotations.Nullable;
 /** Decides where each of a feed's subscriptions starts, and records that for a new name. Safe to use from any thread. */
 final class Starts {
     private final Groups groups;
-    private final Instant processStart;
     private final Instant youngUntil;
 
     /** How far any of the service's groups had come in each partition, before this feed moved any. */
     private final AtomicReference<@Nullable Map<TopicPartition, Long>> furthest = new AtomicReference<>();
 
-    Starts(Groups groups, Instant processStart, Duration youth) {
+    Starts(Groups groups, Duration youth) {
         this.groups = groups;
-        this.processStart = processStart;
         youngUntil = Instant.now().plus(youth);
     }
 
@@ -38,7 +36,9 @@ final class Starts {
         if (partitions.isEmpty()) {
             furthest.compareAndSet(null, Map.of());
             return Map.of();
-        } else if (options.isOnEveryInstance()) {
+        }
+        seat.topicId = cluster.awaitTopicId();
+        if (options.isOnEveryInstance()) {
             return asCommits(since(seat.opened, cluster, partitions));
         }
         if (furthest.get() == null) {
@@ -77,9 +77,13 @@ final class Starts {
             return single;
         }
         // Other instances may have gone on since this process started, so the records' times have a say too.
-        Map<TopicPartition, Long> starts = since(processStart, cluster, partitions);
+        Map<TopicPartition, Long> starts = since(seat.processStart, cluster, partitions);
         Map<TopicPartition, Long> reached = requireNonNull(furthest.get());
         starts.replaceAll((partition, offset) -> Math.min(offset, reached.getOrDefault(partition, 0L)));
+        if (reached.isEmpty() && earliest.values().stream().anyMatch(first -> first.offset() > 0)) {
+            seat.log.warn("starts at the earliest record that is left, since the broker has no offsets of its service. If the"
+                    + " service has run before, they have expired, and it may have missed events");
+        }
         earliest.forEach((partition, first) -> starts.merge(partition, first.offset(), Math::max));
         return asCommits(starts);
     }
