@@ -1,6 +1,5 @@
 package io.domainbus.kafka;
 
-import org.awaitility.Awaitility;
 import static io.domainbus.SubscriptionOptions.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +14,7 @@ import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -33,13 +33,17 @@ class AbsenceTest extends BrokerTest {
 
         feed(builder().times(Duration.ZERO, PATIENCE), bus());
 
-        eventually(() -> assertThat(log).anyMatch(line -> line.contains("keeps the offsets of the group '" + group + ":absent'")));
+        eventually(() -> assertThat(log)
+                .anyMatch(line -> line.contains("keeps the offsets of the group '" + group + ":absent'")));
         assertThat(broker.admin().listGroups().all().get())
                 .as("the groups that have had a member")
                 .filteredOn(each -> each.groupId().startsWith(group) && !each.isSimpleConsumerGroup())
                 .map(GroupListing::groupId)
                 .containsExactly(group + ":absent");
-        assertThat(broker.admin().listConsumerGroupOffsets(group + ":absent").partitionsToOffsetAndMetadata().get())
+        assertThat(broker.admin()
+                        .listConsumerGroupOffsets(group + ":absent")
+                        .partitionsToOffsetAndMetadata()
+                        .get())
                 .isEqualTo(place);
     }
 
@@ -47,7 +51,10 @@ class AbsenceTest extends BrokerTest {
     void aServiceWithoutOffsetsIsWarnedIfRecordsAreGone() throws Exception {
         createTopic(1);
         append(Step.rounds(1, 1, 3));
-        broker.admin().deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(2))).all().get();
+        broker.admin()
+                .deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(2)))
+                .all()
+                .get();
         Queue<String> log = feedLog();
 
         feed(bus(event -> {}));
@@ -62,7 +69,8 @@ class AbsenceTest extends BrokerTest {
         LocalKafka forgetful = closing(LocalKafka.start(
                 Map.of("offsets.retention.minutes", "1", "offsets.retention.check.interval.ms", "500")));
         forgetful.createTopic(topic, 1, Map.of());
-        KafkaEvents.Builder settings = builder().bootstrapServers(forgetful.servers()).times(Duration.ofSeconds(30), PATIENCE);
+        KafkaEvents.Builder settings =
+                builder().bootstrapServers(forgetful.servers()).times(Duration.ofSeconds(30), PATIENCE);
         KafkaEvents kafka = closing(settings.build());
         kafka.publisher().publish(Step.of("a", 1));
         for (String service : List.of(group, "stopped")) {
@@ -74,9 +82,12 @@ class AbsenceTest extends BrokerTest {
         rest.subscribe(Step.class, named("rest"), event -> {});
         kafka.feed(group, rest);
         kafka.publisher().publish(Step.of("a", 2));
-        Awaitility.await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> assertThat(forgetful.admin().listGroups().all().get())
-                .map(GroupListing::groupId)
-                .noneMatch(id -> id.startsWith("stopped")));
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(2))
+                .untilAsserted(
+                        () -> assertThat(forgetful.admin().listGroups().all().get())
+                                .map(GroupListing::groupId)
+                                .noneMatch(id -> id.startsWith("stopped")));
         Queue<Step> handled = new ConcurrentLinkedQueue<>();
         kafka.publisher().publish(Step.of("a", 3));
 

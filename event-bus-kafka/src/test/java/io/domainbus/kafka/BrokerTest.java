@@ -1,6 +1,5 @@
 package io.domainbus.kafka;
 
-import io.domainbus.Health.Problem;
 import static io.domainbus.SubscriptionOptions.named;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
@@ -16,6 +15,7 @@ import io.domainbus.EventBus;
 import io.domainbus.EventCodec;
 import io.domainbus.EventHandler;
 import io.domainbus.HeaderPropagator;
+import io.domainbus.Health.Problem;
 import io.domainbus.RetryPolicy;
 import io.domainbus.Subscription;
 import io.domainbus.kafka.format.RecordFormat;

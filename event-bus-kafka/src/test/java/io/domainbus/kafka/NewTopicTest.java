@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.domainbus.EventBus;
-import io.domainbus.Health.Problem;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -45,8 +44,10 @@ class NewTopicTest extends BrokerTest {
         makeAgain();
         gate.countDown();
 
-        eventually(() -> assertThat(handled).endsWith(later.get(0), later.subList(1, 100).toArray(Step[]::new)));
-        eventually(() -> assertThat(cached).endsWith(later.get(0), later.subList(1, 100).toArray(Step[]::new)));
+        eventually(() ->
+                assertThat(handled).endsWith(later.get(0), later.subList(1, 100).toArray(Step[]::new)));
+        eventually(() ->
+                assertThat(cached).endsWith(later.get(0), later.subList(1, 100).toArray(Step[]::new)));
         assertThat(problems(bus)).contains(MISSED_EVENTS);
     }
 

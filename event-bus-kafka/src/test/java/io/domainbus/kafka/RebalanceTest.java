@@ -1,14 +1,8 @@
 package io.domainbus.kafka;
 
-import static io.domainbus.SubscriptionOptions.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
-import io.domainbus.EventCodec;
-import io.domainbus.EventMetadata;
-import io.domainbus.EventName;
-import io.domainbus.jackson.JacksonEventCodec;
 import io.domainbus.localkafka.LocalKafka;
 import java.time.Duration;
 import java.util.ArrayList;

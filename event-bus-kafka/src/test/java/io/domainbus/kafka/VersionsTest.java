@@ -1,23 +1,22 @@
 package io.domainbus.kafka;
 
-import io.domainbus.EventCodec;
-import java.util.Map;
-import io.domainbus.kafka.format.RecordFormat;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import static io.domainbus.Health.Problem.Kind.MISSED_EVENTS;
 import static io.domainbus.SubscriptionOptions.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
+import io.domainbus.EventCodec;
 import io.domainbus.EventMetadata;
 import io.domainbus.EventName;
-import io.domainbus.Health.Problem;
 import io.domainbus.jackson.JacksonEventCodec;
+import io.domainbus.kafka.format.RecordFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -55,9 +54,12 @@ class VersionsTest extends BrokerTest {
     @ValueSource(booleans = {true, false})
     void theNewVersionGoesBackForWhatWasSkippedSinceItWasDeployed(boolean oldCodecKnowsIt) throws Exception {
         createTopic(1);
-        feed(oldCodecKnowsIt ? settings() : settings().codec(Step.CODEC).skipUnknownTypes(type -> true), bus(byOld::add));
+        feed(
+                oldCodecKnowsIt ? settings() : settings().codec(Step.CODEC).skipUnknownTypes(type -> true),
+                bus(byOld::add));
         var old = new RecordFormat(topic, "/test", BOTH, type -> false).write(Extra.of("long ago", 1), Map.of());
-        send(List.of(new ProducerRecord<>(topic, 0, System.currentTimeMillis() - 600_000, old.key(), old.value(), old.headers())));
+        send(List.of(new ProducerRecord<>(
+                topic, 0, System.currentTimeMillis() - 600_000, old.key(), old.value(), old.headers())));
         KafkaEvents sibling = closing(settings().build());
         sibling.publisher().publishAll(List.of(Step.of("a", 1), Extra.of("a", 2), Step.of("a", 3)));
         KafkaEvents process = closing(settings().build());
@@ -120,9 +122,7 @@ class VersionsTest extends BrokerTest {
     }
 
     private KafkaEvents.Builder settings() {
-        return builder()
-                .codec(BOTH)
-                .consumerProperty("heartbeat.interval.ms", 100);
+        return builder().codec(BOTH).consumerProperty("heartbeat.interval.ms", 100);
     }
 
     private EventBus takingAll() {
@@ -132,6 +132,8 @@ class VersionsTest extends BrokerTest {
     }
 
     private static List<Extra> extras(int aggregates) {
-        return IntStream.range(0, aggregates).mapToObj(i -> Extra.of("a" + i, 1)).toList();
+        return IntStream.range(0, aggregates)
+                .mapToObj(i -> Extra.of("a" + i, 1))
+                .toList();
     }
 }

@@ -1,25 +1,24 @@
 package io.domainbus.kafka.client;
 
 import static java.util.stream.Collectors.toMap;
-import java.time.Instant;
-import java.util.Collection;
-import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import static java.util.stream.Collectors.toSet;
 
 import io.domainbus.spi.Recipient;
 import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.Configurable;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps old code from skipping what new code wants, while two versions of a subscription are in its group. Each member says
@@ -114,7 +113,8 @@ public final class Versions {
         @Override
         public void onAssignment(Assignment assignment, ConsumerGroupMetadata group) {
             ByteBuffer wanted = assignment.userData();
-            versions.wanted = wanted == null ? new HashSet<>() : Declaration.read(wanted).takes();
+            versions.wanted =
+                    wanted == null ? new HashSet<>() : Declaration.read(wanted).takes();
         }
 
         @Override
@@ -145,9 +145,11 @@ public final class Versions {
                     .groupAssignment()
                     .forEach((id, share) -> assignments.put(
                             id,
-                            new Assignment(share.partitions().stream()
-                                    .filter(partition -> !stillOwned.contains(partition))
-                                    .toList(), wanted.get(id))));
+                            new Assignment(
+                                    share.partitions().stream()
+                                            .filter(partition -> !stillOwned.contains(partition))
+                                            .toList(),
+                                    wanted.get(id))));
             return new GroupAssignment(assignments);
         }
 
@@ -164,7 +166,8 @@ public final class Versions {
             if (!outdated.values().removeIf(reader -> Collections.disjoint(reader.skips(), wanted))) {
                 Map<Set<Integer>, Long> firstStarts = readers.values().stream()
                         .collect(toMap(Declaration::takes, Declaration::processStart, Math::min));
-                Set<Integer> newest = Collections.max(firstStarts.entrySet(), Map.Entry.comparingByValue()).getKey();
+                Set<Integer> newest = Collections.max(firstStarts.entrySet(), Map.Entry.comparingByValue())
+                        .getKey();
                 outdated.values().removeIf(reader -> reader.takes().equals(newest));
             }
             return outdated.keySet();

@@ -1,15 +1,15 @@
 package io.domainbus.kafka.feed;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.LinkedHashMap;
 import io.domainbus.spi.Progress;
 import io.domainbus.spi.Progress.Mark;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Progress as a commit. The offset is that of the first record that is still needed, so any Kafka tool can read and move it.

@@ -1,6 +1,5 @@
 package io.domainbus.kafka.feed;
 
-import io.domainbus.spi.Progress;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;

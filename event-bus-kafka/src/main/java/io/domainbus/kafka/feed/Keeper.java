@@ -1,12 +1,11 @@
 package io.domainbus.kafka.feed;
 
-import io.domainbus.support.Text;
-import org.apache.kafka.common.errors.TimeoutException;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.domainbus.kafka.client.Cluster;
 import io.domainbus.kafka.client.Topic;
 import io.domainbus.spi.Track;
+import io.domainbus.support.Text;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -20,6 +19,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 
 /**
  * Keeps the places of the service's subscriptions that no instance has. The broker forgets a group's offsets a week after its
@@ -76,7 +76,8 @@ final class Keeper implements Runnable {
             }
             for (String group : cluster.groupsWithoutMembers(isOpenHere.negate().and(groups::includes))) {
                 attempt("the group '" + Text.line(group) + "'", () -> {
-                    if (!stopped.isDone() && !cluster.commits(List.of(group), partitions).isEmpty()) {
+                    if (!stopped.isDone()
+                            && !cluster.commits(List.of(group), partitions).isEmpty()) {
                         keep(group);
                     }
                 });
@@ -102,8 +103,9 @@ final class Keeper implements Runnable {
         } finally {
             guest.close(CloseOptions.timeout(Member.BROKER_PATIENCE));
         }
-        log.warn("keeps the offsets of the group '%s', whose subscription no instance has. Delete the group if it is not to return"
-                .formatted(Text.line(group)));
+        log.warn(
+                "keeps the offsets of the group '%s', whose subscription no instance has. Delete the group if it is not to return"
+                        .formatted(Text.line(group)));
     }
 
     private void attempt(String kept, Runnable keeping) {

@@ -3,7 +3,6 @@ package io.domainbus.kafka.feed;
 import static java.util.Objects.requireNonNull;
 
 import io.domainbus.kafka.client.Versions;
-import io.domainbus.spi.Progress;
 import io.domainbus.spi.Track;
 import java.time.Duration;
 import java.util.Collection;
@@ -31,8 +30,9 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     private static final Duration SHORT_POLL = Duration.ofMillis(1);
     private static final Duration TENDING = Duration.ofMillis(500);
     static final Duration BROKER_PATIENCE = Duration.ofSeconds(5);
-    private static final String NEW_TOPIC = "finds that the topic was deleted and made again. It has missed whatever it had"
-            + " not handled of the old one, and reads the new one from its start";
+    private static final String NEW_TOPIC =
+            "finds that the topic was deleted and made again. It has missed whatever it had"
+                    + " not handled of the old one, and reads the new one from its start";
 
     private final Seat seat;
     private final Map<TopicPartition, OffsetAndMetadata> starts;

@@ -1,13 +1,11 @@
 package io.domainbus.kafka.feed;
 
-import io.domainbus.kafka.client.Versions;
-import io.domainbus.Health.Problem;
 import io.domainbus.UndecodableEvent;
+import io.domainbus.kafka.client.Versions;
 import io.domainbus.spi.Envelope;
 import io.domainbus.spi.Progress;
 import io.domainbus.spi.Track;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -54,7 +52,13 @@ final class Partition {
     private volatile boolean full;
     private volatile long lag;
 
-    Partition(TopicPartition id, Bookmark start, Seat seat, Versions versions, Consumer<byte[], byte[]> consumer, BooleanSupplier held) {
+    Partition(
+            TopicPartition id,
+            Bookmark start,
+            Seat seat,
+            Versions versions,
+            Consumer<byte[], byte[]> consumer,
+            BooleanSupplier held) {
         this.id = id;
         this.seat = seat;
         this.consumer = consumer;
@@ -141,9 +145,10 @@ final class Partition {
         if (from < first) {
             missedUpTo = first - 1;
             seat.tally.missed.addAndGet(first - from);
-            seat.reportLoss("has missed up to %d records of partition %d: the broker removed the offsets %d to %d before"
-                            .formatted(first - from, id.partition(), from, missedUpTo)
-                    + " they were handled");
+            seat.reportLoss(
+                    "has missed up to %d records of partition %d: the broker removed the offsets %d to %d before"
+                                    .formatted(first - from, id.partition(), from, missedUpTo)
+                            + " they were handled");
         }
         turnPage(List.of(), first - 1);
         seekAfter(first - 1);

@@ -128,7 +128,8 @@ public final class Pollers implements Source {
         leaving.forEach(poller -> poller.leave(grace));
         Poller.after(Member.BROKER_PATIENCE, brokersHadTheirTime);
         var unused = CompletableFuture.allOf(
-                        Stream.concat(leaving.stream().map(poller -> poller.ended), Stream.of(keeper.stop())).toArray(CompletableFuture<?>[]::new))
+                        Stream.concat(leaving.stream().map(poller -> poller.ended), Stream.of(keeper.stop()))
+                                .toArray(CompletableFuture<?>[]::new))
                 .thenRunAsync(this::end, this::elsewhere);
     }
 

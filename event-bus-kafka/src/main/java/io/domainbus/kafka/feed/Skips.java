@@ -1,6 +1,5 @@
 package io.domainbus.kafka.feed;
 
-import java.time.Instant;
 import io.domainbus.kafka.client.Versions;
 import io.domainbus.spi.Envelope;
 import io.domainbus.spi.Progress;
@@ -8,6 +7,7 @@ import io.domainbus.spi.Progress.Mark;
 import io.domainbus.spi.Track;
 import io.domainbus.support.Text;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -86,7 +86,9 @@ final class Skips {
             while (next <= progress.read() && marks.size() < MOST_MARKS && System.nanoTime() - deadline < 0) {
                 for (ConsumerRecord<byte[], byte[]> record : scout.poll(Track.PATIENCE)) {
                     Envelope event = seat.topic.format().read(id.toString(), record);
-                    if (event != null && event.position() >= owed.getOrDefault(event.encoded().name().hashCode(), Long.MAX_VALUE)) {
+                    if (event != null
+                            && event.position()
+                                    >= owed.getOrDefault(event.encoded().name().hashCode(), Long.MAX_VALUE)) {
                         marks.putIfAbsent(event.aggregateId(), new Mark(event.position(), false));
                     }
                 }
@@ -102,7 +104,8 @@ final class Skips {
                         .filter(mark -> mark.position() <= read)
                         .toList());
         if (!reopened.equals(progress)) {
-            seat.log.info("goes back in partition %d for events that another version has skipped".formatted(id.partition()));
+            seat.log.info(
+                    "goes back in partition %d for events that another version has skipped".formatted(id.partition()));
         }
         return reopened;
     }

@@ -81,8 +81,9 @@ final class Starts {
         Map<TopicPartition, Long> reached = requireNonNull(furthest.get());
         starts.replaceAll((partition, offset) -> Math.min(offset, reached.getOrDefault(partition, 0L)));
         if (reached.isEmpty() && earliest.values().stream().anyMatch(first -> first.offset() > 0)) {
-            seat.log.warn("starts at the earliest record that is left, since the broker has no offsets of its service. If the"
-                    + " service has run before, they have expired, and it may have missed events");
+            seat.log.warn(
+                    "starts at the earliest record that is left, since the broker has no offsets of its service. If the"
+                            + " service has run before, they have expired, and it may have missed events");
         }
         earliest.forEach((partition, first) -> starts.merge(partition, first.offset(), Math::max));
         return asCommits(starts);

@@ -1,6 +1,5 @@
 package io.domainbus.kafka.format;
 
-import java.util.function.Consumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,6 +14,7 @@ import io.domainbus.support.Failures;
 import io.domainbus.support.Text;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -102,7 +102,11 @@ public final class RecordFormat {
     }
 
     private @Nullable Envelope envelope(
-            String stream, ConsumerRecord<byte[], byte[]> record, Attributes attributes, byte[] data, Consumer<String> skipped) {
+            String stream,
+            ConsumerRecord<byte[], byte[]> record,
+            Attributes attributes,
+            byte[] data,
+            Consumer<String> skipped) {
         String type = attributes.type();
         if (!type.isEmpty() && !codec.knows(type) && skippable.test(type)) {
             skipped.accept(type);

@@ -1,13 +1,13 @@
 package io.domainbus.kafka.feed;
 
-import java.util.Map;
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.spi.Progress;
 import io.domainbus.spi.Progress.Mark;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.junit.jupiter.api.Test;
@@ -50,7 +50,8 @@ class BookmarkTest {
         Map<Integer, Long> skipped =
                 IntStream.range(-100, 100).boxed().collect(toMap(i -> i * 21_474_836, i -> 5_000_000_000L + i));
 
-        OffsetAndMetadata commit = new Bookmark(marks(count, 1000), "-LqM3z_TQ1uXg0d9Zr8b2A", skipped).toCommit(Bookmark.LIMIT);
+        OffsetAndMetadata commit =
+                new Bookmark(marks(count, 1000), "-LqM3z_TQ1uXg0d9Zr8b2A", skipped).toCommit(Bookmark.LIMIT);
 
         assertThat(commit.metadata().length()).isLessThanOrEqualTo(Bookmark.LIMIT);
         assertThat(Bookmark.read(commit).topicId()).isEqualTo("-LqM3z_TQ1uXg0d9Zr8b2A");
