@@ -54,28 +54,30 @@ class VersionsTest extends BrokerTest {
     @ValueSource(booleans = {true, false})
     void theNewVersionGoesBackForWhatWasSkippedSinceItWasDeployed(boolean oldCodecKnowsIt) throws Exception {
         createTopic(1);
-        feed(
-                oldCodecKnowsIt ? settings() : settings().codec(Step.CODEC).skipUnknownTypes(type -> true),
-                bus(byOld::add));
-        var old = new RecordFormat(topic, "/test", BOTH, type -> false).write(Extra.of("long ago", 1), Map.of());
+        KafkaEvents.Builder oldSettings =
+                oldCodecKnowsIt ? settings() : settings().codec(Step.CODEC).skipUnknownTypes(type -> true);
+        KafkaFeed old = feed(oldSettings, bus(byOld::add));
+        var early = new RecordFormat(topic, "/test", BOTH, type -> false).write(Extra.of("long ago", 1), Map.of());
         send(List.of(new ProducerRecord<>(
-                topic, 0, System.currentTimeMillis() - 600_000, old.key(), old.value(), old.headers())));
+                topic, 0, System.currentTimeMillis() - 600_000, early.key(), early.value(), early.headers())));
         KafkaEvents sibling = closing(settings().build());
         sibling.publisher().publishAll(List.of(Step.of("a", 1), Extra.of("a", 2), Step.of("a", 3)));
         KafkaEvents process = closing(settings().build());
         process.publisher().publish(Step.of("untouched", 1));
         eventually(() -> assertThat(committed()).isEqualTo(5));
+        old.close();
 
         KafkaFeed young = process.feed(group, takingAll());
-        eventually(() -> assertThat(young.stats().partitions()).hasSize(1));
         process.publisher().publish(Step.of("a", 4));
 
         eventually(() -> assertThat(committed()).isEqualTo(6));
         assertThat(byNew).map(Step::label).containsExactly("a:2", "a:3", "a:4");
 
         young.close();
+        KafkaFeed rolledBack = feed(oldSettings, bus(byOld::add));
         process.publisher().publish(Extra.of("a", 5));
         eventually(() -> assertThat(committed()).isEqualTo(7));
+        rolledBack.close();
         process.feed(group, takingAll());
 
         eventually(() -> assertThat(byNew).map(Step::label).containsExactly("a:2", "a:3", "a:4", "a:5"));

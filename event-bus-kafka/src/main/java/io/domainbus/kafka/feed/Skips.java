@@ -62,7 +62,7 @@ final class Skips {
             skipped.remove(skipped.keySet().iterator().next());
         }
         if (versions.deprivesAnother(name.hashCode())) {
-            seat.reportLoss("passes over the events '%s', which only an older version that is still running takes"
+            seat.reportLoss("passes over the events '%s', which only another running version of it takes"
                     .formatted(Text.line(name)));
         }
     }
