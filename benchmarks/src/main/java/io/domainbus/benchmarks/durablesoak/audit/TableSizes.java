@@ -17,7 +17,8 @@ public final class TableSizes {
             "outbox", "log", "passed", "dead_letters", "processed", "subscriptions", "instances", "declarations");
 
     /** The rest of the log rightly grows for as long as a subscription is absent. */
-    private static final String PASSED_BY_ALL = " WHERE position <= (SELECT min(position) FROM domainbus_subscriptions)";
+    private static final String PASSED_BY_ALL =
+            " WHERE position <= (SELECT min(position) FROM domainbus_subscriptions)";
 
     private static final int ALLOWANCE = 50;
 
@@ -26,7 +27,8 @@ public final class TableSizes {
     public static Map<String, Long> measure(JdbcTemplate sql) {
         Map<String, Long> rows = new LinkedHashMap<>();
         for (String table : TABLES) {
-            String count = "SELECT count(*) FROM " + JdbcStores.DEFAULT_TABLE_PREFIX + table + (table.equals("log") ? PASSED_BY_ALL : "");
+            String count = "SELECT count(*) FROM " + JdbcStores.DEFAULT_TABLE_PREFIX + table
+                    + (table.equals("log") ? PASSED_BY_ALL : "");
             rows.put(table, requireNonNull(sql.queryForObject(count, Long.class)));
         }
         return rows;
