@@ -9,7 +9,7 @@ import io.domainbus.jdbc.tx.Grant;
 import io.domainbus.jdbc.tx.Lifelines;
 import io.domainbus.jdbc.tx.Sql;
 import io.domainbus.spi.Tenure;
-import io.domainbus.support.Tenures;
+import io.domainbus.spi.Tenures;
 import io.domainbus.support.TimedAttempt;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -80,7 +80,7 @@ public final class KafkaEvents implements AutoCloseable {
 
     /**
      * Hands the topic's events to the bus. Each subscription, whether it is made before or after this call, reads as the
-     * consumer group {@code <group>:<name>}. The call does not wait for the broker.
+     * consumer group {@code <group>.<name>}. The call does not wait for the broker.
      *
      * <p>A service that has never read the topic starts from the earliest record. A name that is added to it later misses
      * nothing that was sent after this object was built.

@@ -26,7 +26,7 @@ class AbsenceTest extends BrokerTest {
     void aFeedJoinsTheEmptyGroupsOfItsServiceAndLeavesTheirOffsetsAsTheyAre() throws Exception {
         createTopic(2);
         var place = Map.of(partition, new OffsetAndMetadata(1, "domainbus@1:0.3"));
-        for (String each : List.of(group + ":absent", group + ".eu:foreign")) {
+        for (String each : List.of(group + ".absent", group + ".eu.foreign")) {
             broker.admin().alterConsumerGroupOffsets(each, place).all().get();
         }
         Queue<String> log = feedLog();
@@ -34,14 +34,14 @@ class AbsenceTest extends BrokerTest {
         feed(builder().times(Duration.ZERO, PATIENCE), bus());
 
         eventually(() -> assertThat(log)
-                .anyMatch(line -> line.contains("keeps the offsets of the group '" + group + ":absent'")));
+                .anyMatch(line -> line.contains("keeps the offsets of the group '" + group + ".absent'")));
         assertThat(broker.admin().listGroups().all().get())
                 .as("the groups that have had a member")
                 .filteredOn(each -> each.groupId().startsWith(group) && !each.isSimpleConsumerGroup())
                 .map(GroupListing::groupId)
-                .containsExactly(group + ":absent");
+                .containsExactly(group + ".absent");
         assertThat(broker.admin()
-                        .listConsumerGroupOffsets(group + ":absent")
+                        .listConsumerGroupOffsets(group + ".absent")
                         .partitionsToOffsetAndMetadata()
                         .get())
                 .isEqualTo(place);

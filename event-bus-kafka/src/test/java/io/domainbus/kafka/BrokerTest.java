@@ -230,7 +230,7 @@ abstract class BrokerTest {
     long committed() throws Exception {
         long sum = 0;
         for (GroupListing each : broker.admin().listGroups().all().get()) {
-            sum += each.groupId().startsWith(group + ":") ? committed(each.groupId()) : 0;
+            sum += each.groupId().startsWith(group + ".") ? committed(each.groupId()) : 0;
         }
         return sum;
     }

@@ -372,7 +372,7 @@ class KafkaFeedTest extends BrokerTest {
     private List<Progress> bookmarks() throws Exception {
         return broker
                 .admin()
-                .listConsumerGroupOffsets(group + ":all")
+                .listConsumerGroupOffsets(group + ".all")
                 .partitionsToOffsetAndMetadata()
                 .get()
                 .values()
@@ -382,7 +382,7 @@ class KafkaFeedTest extends BrokerTest {
     }
 
     private ConsumerGroupDescription describeGroup() throws Exception {
-        String all = group + ":all";
+        String all = group + ".all";
         return broker.admin().describeConsumerGroups(List.of(all)).all().get().get(all);
     }
 

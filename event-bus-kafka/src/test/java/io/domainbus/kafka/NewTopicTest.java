@@ -59,12 +59,12 @@ class NewTopicTest extends BrokerTest {
         eventually(() -> assertThat(committed()).isEqualTo(6));
         old.close();
         Map<TopicPartition, OffsetAndMetadata> stale = broker.admin()
-                .listConsumerGroupOffsets(group + ":steps")
+                .listConsumerGroupOffsets(group + ".steps")
                 .partitionsToOffsetAndMetadata()
                 .get();
         makeAgain();
         eventually(() -> assertThat(committed()).isZero());
-        broker.admin().alterConsumerGroupOffsets(group + ":steps", stale).all().get();
+        broker.admin().alterConsumerGroupOffsets(group + ".steps", stale).all().get();
         Queue<String> log = feedLog();
         EventBus bus = bus(handled::add);
 

@@ -136,7 +136,7 @@ class RebalanceTest extends BrokerTest {
         eventually(() -> assertThat(first).hasSize(1));
 
         broker.admin()
-                .removeMembersFromConsumerGroup(group + ":steps", new RemoveMembersFromConsumerGroupOptions())
+                .removeMembersFromConsumerGroup(group + ".steps", new RemoveMembersFromConsumerGroupOptions())
                 .all()
                 .get();
 
@@ -247,7 +247,7 @@ class RebalanceTest extends BrokerTest {
 
         eventually(() -> assertThat(log).anyMatch(line -> line.contains("commits plain offsets")));
         eventually(() -> assertThat(strict.admin()
-                        .listConsumerGroupOffsets(group + ":steps")
+                        .listConsumerGroupOffsets(group + ".steps")
                         .partitionsToOffsetAndMetadata()
                         .get()
                         .values())

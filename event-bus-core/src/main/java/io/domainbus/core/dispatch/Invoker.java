@@ -12,7 +12,7 @@ import io.domainbus.core.support.Handler;
 import io.domainbus.core.support.Observers;
 import io.domainbus.core.support.Stages;
 import io.domainbus.spi.EventNames;
-import io.domainbus.support.Tenures;
+import io.domainbus.spi.Tenures;
 import io.domainbus.support.TimedAttempt;
 import java.time.Duration;
 import java.util.List;

@@ -6,7 +6,7 @@ import io.domainbus.kafka.format.Escapes;
 import java.util.UUID;
 
 /**
- * Names a service's consumer groups, as in {@code shop.eu:mail}. A colon in a subscription's name is escaped, so the last one
+ * Names a service's consumer groups, as in {@code shop.eu.mail}. A dot in a subscription's name is escaped, so the last one
  * always ends the service's name.
  *
  * @param service the name that the feed was given, which was the one group of release 0.1.0
@@ -16,7 +16,7 @@ public record Groups(String service) {
 
     /** Returns a subscription's group. No two names have the same. */
     String of(String subscription) {
-        String name = Escapes.escape(subscription);
+        String name = Escapes.escape(subscription).replace(".", "%2E");
         if (name.length() > LONGEST_NAME) {
             name = name.substring(0, LONGEST_NAME) + "-" + UUID.nameUUIDFromBytes(name.getBytes(UTF_8));
         }
@@ -24,7 +24,7 @@ public record Groups(String service) {
     }
 
     boolean includes(String group) {
-        return group.startsWith(prefix()) && group.indexOf(':', prefix().length()) < 0;
+        return group.startsWith(prefix()) && group.indexOf('.', prefix().length()) < 0;
     }
 
     /** The consumer trims the name of its group, and the admin client does not. */
@@ -33,6 +33,6 @@ public record Groups(String service) {
     }
 
     private String prefix() {
-        return single() + ":";
+        return single() + ".";
     }
 }

@@ -1,6 +1,5 @@
-package io.domainbus.support;
+package io.domainbus.spi;
 
-import io.domainbus.spi.Tenure;
 import java.util.List;
 
 /** How a handler that takes effect once learns under which tenures its events were given to it. */
