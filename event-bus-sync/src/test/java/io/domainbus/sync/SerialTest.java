@@ -14,7 +14,7 @@ class SerialTest extends OnVirtualTime {
     @Test
     void tasksRunInOrderOnceAThreadCanBeHadAgain() {
         AtomicInteger refusals = new AtomicInteger(2);
-        Executor workers = scheduler.workers("serial", 1);
+        Executor workers = bus.scheduler().workers("serial", 1);
         Executor scarce = task -> {
             if (refusals.getAndDecrement() > 0) {
                 throw new OutOfMemoryError("unable to create native thread");
