@@ -39,8 +39,8 @@ public interface SharedLetters extends Registration {
     /** Makes every letter due that is waiting for its time. */
     void hurry();
 
-    /** Makes a letter's aggregate due after the delay, and no sooner. */
-    void postpone(DeadLetter letter, Duration delay);
+    /** Makes a letter's aggregate due now, behind all that are due already. */
+    void leaveDue(DeadLetter letter);
 
     /** Returns the aggregate's first letter, or its first that is due. Those of one stream come in the stream's order. */
     Optional<DeadLetter> first(String aggregateId, boolean mustBeDue);

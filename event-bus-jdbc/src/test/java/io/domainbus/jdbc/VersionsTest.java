@@ -93,6 +93,27 @@ class VersionsTest extends InstancesTest {
     }
 
     @Test
+    void aLetterThatIsLeftToAnotherVersionStaysDueUntilThatLooks() {
+        FaultyDataSource source = new FaultyDataSource(database.pool);
+        Node next = closeLater(Node.of(JdbcStores.builder(source).codec(TestDatabase.CODEC)));
+        closeLater(source);
+        next.bus().subscribeAll(named("mail").retry(RetryPolicy.none()), event -> {
+            throw new IOException("down");
+        });
+        commit(paid("a", 1));
+        Await.done(next.relay().whenDrained());
+        source.cut();
+        Instance first = new Instance().with(Placed.class, named("mail"), old);
+
+        assertThatThrownBy(() ->
+                        Await.done(first.bus.subscription("mail").orElseThrow().redriveAll()))
+                .hasMessageContaining("another version");
+
+        assertThat(database.count("domainbus_dead_letters WHERE due_at <= " + (System.currentTimeMillis() + 500)))
+                .isOne();
+    }
+
+    @Test
     void theOldVersionLeavesToTheNewALetterThatOnlyThatTakes() {
         AtomicBoolean broken = new AtomicBoolean(true);
         Instance next = new Instance()

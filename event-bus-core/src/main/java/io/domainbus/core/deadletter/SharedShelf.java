@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 final class SharedShelf implements Shelf {
     private static final int PAGE = 1_000;
 
-    /** How long a letter is left to an instance whose code suits it better. */
-    private static final Duration FOR_OTHERS = Duration.ofSeconds(2);
-
     private final Desk desk;
     private final SharedLetters letters;
     private final SharedPlan plan;
@@ -128,7 +125,8 @@ final class SharedShelf implements Shelf {
         Optional<DeadLetter> first = letters.first(backlog.aggregateId, automatic && !desk.parks());
         backlog.parked = desk.parks() && first.isPresent();
         if (first.isPresent() && isForOtherCode(first.get(), automatic)) {
-            letters.postpone(first.get(), FOR_OTHERS);
+            // With any delay, this instance could be the first to find it due each time.
+            letters.leaveDue(first.get());
             if (!automatic) {
                 throw new EventBusException("Only another version of " + desk.setup.log() + " takes "
                         + EventNames.describe(first.get().event()) + ". The redrive is left to its instance.");

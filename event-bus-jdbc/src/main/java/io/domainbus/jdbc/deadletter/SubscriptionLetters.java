@@ -126,11 +126,9 @@ final class SubscriptionLetters implements SharedLetters {
     }
 
     @Override
-    public void postpone(DeadLetter letter, Duration delay) {
+    public void leaveDue(DeadLetter letter) {
         database.write(sql -> sql.update(
-                "UPDATE {prefix}dead_letters SET due_at = {now} + ?" + OF_AGGREGATE
-                        + " AND (id = ? OR due_at <= {now})",
-                delay.toMillis(),
+                "UPDATE {prefix}dead_letters SET due_at = {now}" + OF_AGGREGATE + " AND (id = ? OR due_at <= {now})",
                 key,
                 StoredText.key(letter.event().aggregateId()),
                 letter.position()));
