@@ -25,7 +25,8 @@ class BrokenBusTest {
     private static final String VICTIM = "broken-calm-1";
 
     private final Findings findings = new Findings(Duration.ofSeconds(1));
-    private final CountDownLatch broken = new CountDownLatch(1);
+    private volatile CountDownLatch broken = new CountDownLatch(1);
+    private volatile Step struck;
 
     private interface Fault {
         void handle(EventHandler<Step> handler, Step step) throws Exception;
@@ -33,7 +34,7 @@ class BrokenBusTest {
 
     @Test
     void findsALostEvent() throws InterruptedException {
-        live(once((handler, step) -> broken.countDown())).closeInFlight(Duration.ZERO);
+        loseOne(once((handler, step) -> broken.countDown()));
 
         assertFound("Lost: .*'" + VICTIM + "'.*");
     }
@@ -86,16 +87,14 @@ class BrokenBusTest {
             broken.countDown();
             new CountDownLatch(1).await();
         });
-        live(bus -> after(
-                        "closeAsync",
-                        hanging.apply(bus),
-                        closing -> ((CompletionStage<?>) closing)
-                                .thenApply(report -> new ShutdownReport(((ShutdownReport) report)
-                                        .undelivered().stream()
-                                                .filter(left ->
-                                                        !left.subscription().equals(VICTIM))
-                                                .toList()))))
-                .closeInFlight(Duration.ZERO);
+        loseOne(bus -> after(
+                "closeAsync",
+                hanging.apply(bus),
+                closing -> ((CompletionStage<?>) closing)
+                        .thenApply(report -> new ShutdownReport(((ShutdownReport) report)
+                                .undelivered().stream()
+                                        .filter(left -> !left.subscription().equals(VICTIM))
+                                        .toList()))));
 
         assertFound("Lost: .*'" + VICTIM + "'.*");
     }
@@ -111,6 +110,14 @@ class BrokenBusTest {
 
     private void assertFound(String violation) {
         assertThat(findings.violations()).anyMatch(each -> each.matches(violation));
+    }
+
+    /** The soak cannot follow an event whose publishAndSettle was cancelled or closed on, so such a life is lived again. */
+    private void loseOne(UnaryOperator<EventBus> wrapper) throws InterruptedException {
+        do {
+            broken = new CountDownLatch(1);
+            live(wrapper).closeInFlight(Duration.ZERO);
+        } while (struck.inDoubt && findings.isClean());
     }
 
     private Life live(UnaryOperator<EventBus> wrapper) throws InterruptedException {
@@ -130,6 +137,7 @@ class BrokenBusTest {
                 EventHandler<Step> handler = (EventHandler<Step>) arguments[2];
                 arguments[2] = (EventHandler<Step>) step -> {
                     if (broken.getCount() > 0) {
+                        struck = step;
                         fault.handle(handler, step);
                     } else {
                         handler.handle(step);
