@@ -14,10 +14,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Utils;
@@ -92,6 +96,25 @@ public final class LocalKafka implements AutoCloseable {
         admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1).configs(topicSettings)))
                 .all()
                 .get();
+        awaitLeadership(name, partitions);
+    }
+
+    /** A broker that refuses a producer's first batch and takes its second never takes the first, which then times out. */
+    private void awaitLeadership(String topic, int partitions) throws ExecutionException, InterruptedException {
+        Map<TopicPartition, OffsetSpec> ends = IntStream.range(0, partitions)
+                .boxed()
+                .collect(Collectors.toMap(number -> new TopicPartition(topic, number), number -> OffsetSpec.latest()));
+        for (int triesLeft = 1_000; ; triesLeft--) {
+            try {
+                admin.listOffsets(ends).all().get();
+                return;
+            } catch (ExecutionException notYet) {
+                if (triesLeft == 0) {
+                    throw notYet;
+                }
+                Thread.sleep(10);
+            }
+        }
     }
 
     /** Shuts the broker down, and keeps its log. */
