@@ -2,9 +2,11 @@ package io.domainbus.jdbc;
 
 import static io.domainbus.contract.OrderEvent.placed;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.domainbus.DomainEvent;
+import io.domainbus.EventMetadata;
+import io.domainbus.contract.OrderEvent.Paid;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -84,25 +86,39 @@ class OutageTest extends DatabaseTest {
     void aRestartOfTheServerUnderLoadLosesRepeatsAndReordersNothing() {
         Shop.createTables(database);
         Shop shop = closeLater(new Shop(database.pool));
-        AtomicInteger failures = new AtomicInteger();
         AtomicInteger leftAfterRestart = new AtomicInteger(Integer.MAX_VALUE);
 
         Race.run(4, thread -> {
             if (thread == 0) {
-                Await.until("events are flowing", () -> shop.relay.stats().relayed() > 200);
-                TestDatabase.restartServer();
-                leftAfterRestart.set(300);
+                try {
+                    Await.until("events are flowing", () -> shop.relay.stats().relayed() > 200);
+                    restartServerInATransaction(shop.stores);
+                } finally {
+                    leftAfterRestart.set(300);
+                }
                 return;
             }
             Random random = new Random(thread);
             while (leftAfterRestart.decrementAndGet() > 0) {
-                failures.addAndGet(catchThrowable(() -> shop.pay(random)) instanceof StoreException ? 1 : 0);
+                try {
+                    shop.pay(random);
+                } catch (StoreException outage) {
+                    // Only a writer that holds a connection at that moment meets it.
+                }
             }
         });
 
-        assertThat(failures).hasPositiveValue();
         // The checks do not retry, and idle connections to the old server may still be in the pool.
         database.pool.getHikariPoolMXBean().softEvictConnections();
         shop.drainAndVerify(database);
+    }
+
+    /** The transaction must fail, and its payment, which no table notes, must never be shipped. */
+    private static void restartServerInATransaction(JdbcStores stores) {
+        assertThatThrownBy(() -> stores.useTransaction(tx -> {
+                    tx.publish(new Paid(EventMetadata.of("cut-off", 1), 100));
+                    TestDatabase.restartServer();
+                }))
+                .isInstanceOf(StoreException.class);
     }
 }
