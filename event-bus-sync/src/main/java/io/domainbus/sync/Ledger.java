@@ -32,6 +32,9 @@ final class Ledger<T> {
         }
     }
 
+    /** A step, with its entities in the store's form. */
+    record Encoded<T>(Step<T> step, List<StoredRow> rows) {}
+
     private final PartitionId id;
     private final StoredPartition<T> store;
     private final Announcer<BatchApplied> announcer;
@@ -68,11 +71,11 @@ final class Ledger<T> {
         inDoubt = false;
     }
 
-    /** Turns entities into rows, on any thread. */
-    List<StoredRow> encode(List<Entity<T>> entities) {
+    /** Turns a step's entities into rows, on any thread. */
+    Encoded<T> encode(Step<T> step) {
         long generation = state().generation();
-        List<StoredRow> rows = new ArrayList<>(entities.size());
-        for (Entity<T> entity : entities) {
+        List<StoredRow> rows = new ArrayList<>(step.size());
+        for (Entity<T> entity : step.entities()) {
             try {
                 Object value = entity.value() == null ? null : store.encode(entity.value());
                 rows.add(new StoredRow(entity.id(), entity.updateKey(), value, generation));
@@ -81,7 +84,7 @@ final class Ledger<T> {
                         "Entity '" + Text.line(entity.id()) + "' cannot be stored: " + Failures.summary(error), error);
             }
         }
-        return rows;
+        return new Encoded<>(step, rows);
     }
 
     /** Returns whether a sweep would remove anything now, on any thread. */
@@ -103,7 +106,7 @@ final class Ledger<T> {
     }
 
     /** Writes the batches in one transaction, and returns what each of them changed. */
-    List<Effect> apply(List<Arrival.Batch<T>> batches) {
+    List<Effect> apply(List<Encoded<T>> batches) {
         Optional<List<Effect>> guessed = expectingNewIds ? tryApply(batches, List.of()) : Optional.empty();
         return guessed.or(() -> tryApply(batches, lookUp(batches))).orElseThrow(() -> new Overtaken(id));
     }
@@ -121,7 +124,7 @@ final class Ledger<T> {
         }
     }
 
-    private List<StoredRow> lookUp(List<Arrival.Batch<T>> batches) {
+    private List<StoredRow> lookUp(List<Encoded<T>> batches) {
         Set<String> ids = new LinkedHashSet<>();
         batches.forEach(batch -> batch.rows().forEach(row -> ids.add(row.id())));
         if (ids.isEmpty()) {
@@ -132,13 +135,13 @@ final class Ledger<T> {
         return found;
     }
 
-    private Optional<List<Effect>> tryApply(List<Arrival.Batch<T>> batches, List<StoredRow> stored) {
+    private Optional<List<Effect>> tryApply(List<Encoded<T>> batches, List<StoredRow> stored) {
         int offers = batches.stream().mapToInt(batch -> batch.rows().size()).sum();
         Merge<T> merge = new Merge<>(store, stored, offers);
         List<BatchApplied> events = new ArrayList<>();
         List<Effect> progress = new ArrayList<>();
         SyncState state = state();
-        for (Arrival.Batch<T> batch : batches) {
+        for (Encoded<T> batch : batches) {
             Merge.Changes changes = merge.offer(batch.rows(), batch.step().precedence(), state);
             addEvents(changes.upserted(), changes.deleted(), events);
             SyncState advanced = batch.step().advance().apply(state, changes);

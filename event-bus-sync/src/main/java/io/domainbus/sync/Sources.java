@@ -36,6 +36,7 @@ final class Sources<T> implements Run.Outlet<Step<T>> {
     private final List<Source<T>> sources = new ArrayList<>();
     private final BiConsumer<String, Throwable> onExpiry;
     private final Queue<Arrival<T>> arrivals = new ArrayDeque<>();
+    private volatile boolean writing;
 
     /** Takes, last, whom to tell which source's cursor has expired. These sources are then of no more use. */
     Sources(
@@ -56,11 +57,12 @@ final class Sources<T> implements Run.Outlet<Step<T>> {
         }
     }
 
+    /** Whoever has time encodes the step: an idle writer, so that the next request need not wait, or else this thread. */
     @Override
     public void read(Run<Step<T>> run, Step<T> step) {
-        List<StoredRow> rows = ledger.encode(step.entities());
+        Ledger.Encoded<T> ready = writing ? ledger.encode(step) : null;
         if (!run.isStopped()) {
-            arrive(new Arrival.Batch<>(run, step, rows));
+            arrive(new Arrival.Batch<>(run, step, () -> ready != null ? ready : ledger.encode(step)));
         }
     }
 
@@ -176,8 +178,9 @@ final class Sources<T> implements Run.Outlet<Step<T>> {
     /** If a group cannot be written, its batches are tried singly, so that the failure is the right source's alone. */
     private void write(List<Arrival.Batch<T>> group) {
         List<Supervisor.Effect> effects;
+        writing = true;
         try {
-            effects = ledger.apply(group);
+            effects = ledger.apply(group.stream().map(batch -> batch.encoded().get()).toList());
         } catch (Ledger.Overtaken overtaken) {
             throw overtaken;
         } catch (RuntimeException | Error error) {
@@ -191,6 +194,8 @@ final class Sources<T> implements Run.Outlet<Step<T>> {
                 });
             }
             return;
+        } finally {
+            writing = false;
         }
         for (int i = 0; i < group.size(); i++) {
             Arrival.Batch<T> batch = group.get(i);

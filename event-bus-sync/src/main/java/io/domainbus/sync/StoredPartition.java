@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One partition of a {@link SyncStore}. Safe to use from any thread. Rows are ordered by id, in an order that the store picks. */
 public interface StoredPartition<T> {
-    /** Returns the form in which the value is stored. It runs on the fetching thread, while other rows are written. */
+    /** Returns the form in which the value is stored. It may run while other rows are written. */
     Object encode(T value);
 
     /** Reverses {@link #encode}, or throws if what is stored is no longer of this type. */
