@@ -235,7 +235,8 @@ public abstract class EngineBus implements EventBus, TwoStepPublisher, Feedable,
         if (!(letters instanceof DurableDeadLetterQueue)) {
             throw new IllegalStateException(
                     "The bus has an in-memory dead-letter queue, so a failed event would be lost"
-                            + " with the process: build it with a durable queue");
+                            + " with the process: build it with a durable queue, as in"
+                            + " builder().deadLetters(stores.deadLetters())");
         }
     }
 
