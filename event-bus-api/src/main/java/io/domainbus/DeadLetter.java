@@ -30,29 +30,9 @@ public record DeadLetter(
         headers = Map.copyOf(headers);
     }
 
-    /** Makes a letter without headers. It counts as retryable unless it failed and was never retried. */
-    public DeadLetter(
-            String subscription,
-            DomainEvent event,
-            Optional<HandlerError> error,
-            Instant attemptedAt,
-            int retryCount,
-            long position) {
-        this(
-                subscription,
-                event,
-                error,
-                attemptedAt,
-                retryCount,
-                position,
-                error.isEmpty() || retryCount > 0,
-                Map.of());
-    }
-
-    /** Makes a letter without headers, for the queue to store. */
-    public DeadLetter(
-            String subscription, DomainEvent event, Optional<HandlerError> error, Instant attemptedAt, int retryCount) {
-        this(subscription, event, error, attemptedAt, retryCount, 0);
+    /** Returns how many attempts its event has had, which is 0 if it was only parked. */
+    public int attempts() {
+        return error.isPresent() ? retryCount + 1 : 0;
     }
 
     /**

@@ -61,7 +61,8 @@ public final class Failures {
         return text.toString();
     }
 
-    private static List<Throwable> chain(Throwable error) {
+    /** Returns the error and its causes, each once. */
+    public static List<Throwable> chain(Throwable error) {
         List<Throwable> chain = new ArrayList<>();
         Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>(CAUSES));
         for (Throwable next = error;

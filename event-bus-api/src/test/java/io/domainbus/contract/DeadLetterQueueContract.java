@@ -76,7 +76,7 @@ public abstract class DeadLetterQueueContract {
 
     @Test
     void listsLettersInTheOrderTheyWereStoredWhateverTheirVersionsAndTimes() {
-        queue().add(new DeadLetter("mail", a2, Optional.empty(), NOON.plusSeconds(60), 0));
+        queue().add(new DeadLetter("mail", a2, Optional.empty(), NOON.plusSeconds(60), 0, 0, true, Map.of()));
         add("mail", b1, a1);
 
         assertThat(eventsOf(queue().list("mail", 10))).containsExactly(a2, b1, a1);
@@ -133,7 +133,7 @@ public abstract class DeadLetterQueueContract {
         add("mail", a1, a2);
         long position = stored("mail", a1).position();
         HandlerError error = HandlerErrors.of("mail", a1, new IOException("again"));
-        DeadLetter again = new DeadLetter("mail", a1, Optional.of(error), NOON.plusSeconds(30), 4);
+        DeadLetter again = new DeadLetter("mail", a1, Optional.of(error), NOON.plusSeconds(30), 4, 0, true, Map.of());
 
         queue().add(again);
 
@@ -234,7 +234,7 @@ public abstract class DeadLetterQueueContract {
     void storesAnErrorOfAnyShape(AwkwardError awkward) {
         HandlerError error = HandlerErrors.of("mail", a1, awkward.create());
 
-        queue().add(new DeadLetter("mail", a1, Optional.of(error), NOON, 0));
+        queue().add(new DeadLetter("mail", a1, Optional.of(error), NOON, 0, 0, false, Map.of()));
 
         assertThat(stored("mail", a1).error()).contains(error);
     }
@@ -349,18 +349,25 @@ public abstract class DeadLetterQueueContract {
 
     private static DeadLetter failed(DomainEvent event, String message) {
         return new DeadLetter(
-                "mail", event, Optional.of(HandlerErrors.of("mail", event, new IOException(message))), NOON, 3);
+                "mail",
+                event,
+                Optional.of(HandlerErrors.of("mail", event, new IOException(message))),
+                NOON,
+                3,
+                0,
+                true,
+                Map.of());
     }
 
     /** Returns the letter of an event that failed four times. */
     protected static DeadLetter dead(String subscription, DomainEvent event) {
         HandlerError error = HandlerErrors.of(subscription, event, new IllegalStateException("down"));
-        return new DeadLetter(subscription, event, Optional.of(error), NOON, 3);
+        return new DeadLetter(subscription, event, Optional.of(error), NOON, 3, 0, true, Map.of());
     }
 
     /** Returns the letter of an event that only waits behind another. */
     protected static DeadLetter parked(String subscription, DomainEvent event) {
-        return new DeadLetter(subscription, event, Optional.empty(), NOON, 0);
+        return new DeadLetter(subscription, event, Optional.empty(), NOON, 0, 0, true, Map.of());
     }
 
     private void add(String subscription, DomainEvent... events) {

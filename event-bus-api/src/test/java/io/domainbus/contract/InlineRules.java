@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
@@ -248,7 +249,7 @@ abstract class InlineRules extends BusScenario {
     @Test
     void cancellingWithdrawsWhatWaitsForThemToLearnOfTheirLetters() {
         FlakyQueue queue = new FlakyQueue();
-        queue.add(new DeadLetter("stats", event("z1"), Optional.empty(), Instant.EPOCH, 0));
+        queue.add(new DeadLetter("stats", event("z1"), Optional.empty(), Instant.EPOCH, 0, 0, true, Map.of()));
         queue.failWhen("backlogs"::equals);
         settings.deadLetters = queue;
         Subscription stats = inline("stats", event -> {});

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -92,7 +93,10 @@ class ScaleTest {
                 order,
                 Optional.of(HandlerErrors.of("mail", order, new IOException(message))),
                 Instant.now(),
-                0);
+                0,
+                0,
+                false,
+                Map.of());
     }
 
     private static void load(Browser browser, String address, String rows, int count) {

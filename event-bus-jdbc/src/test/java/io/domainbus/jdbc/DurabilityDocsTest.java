@@ -22,6 +22,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
@@ -132,7 +133,8 @@ class DurabilityDocsTest extends DatabaseTest {
         UUID eventId = UUID.fromString("0194f7a2-8c3e-7000-8000-5b1d2f6e9a41");
         DomainEvent event = new OrderEvent.Shipped(
                 new EventMetadata(eventId, "order-42", 1, Instant.EPOCH, "request-1", null, null));
-        stores().deadLetters().add(new DeadLetter("mail", event, Optional.empty(), Instant.EPOCH, 0));
+        stores().deadLetters()
+                .add(new DeadLetter("mail", event, Optional.empty(), Instant.EPOCH, 0, 0, true, Map.of()));
 
         assertThat(database.column(statements.get(0))).containsExactly("order-42");
         database.execute(statements.get(1));

@@ -18,6 +18,7 @@ import io.domainbus.Undelivered;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
@@ -86,8 +87,8 @@ class DurableDeadLettersTest extends DatabaseTest {
         for (String text : StoredTextTest.AWKWARD) {
             DomainEvent event = placed(text, 1);
             HandlerError error = new HandlerError(text, text, event.eventId(), text, text, text);
-            DeadLetter letter =
-                    new DeadLetter(text, event, Optional.of(error), Instant.ofEpochSecond(5, 123_456_789), 2);
+            DeadLetter letter = new DeadLetter(
+                    text, event, Optional.of(error), Instant.ofEpochSecond(5, 123_456_789), 2, 0, true, Map.of());
             queue.add(letter);
 
             assertThat(queue.lettersOf(text, text, 9))

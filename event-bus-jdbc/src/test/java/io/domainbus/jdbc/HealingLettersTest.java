@@ -100,7 +100,8 @@ class HealingLettersTest extends InstancesTest {
         withLetters(new IllegalStateException("for good")).stop();
         Instance next = new Instance().with("mail", mail).start();
         DomainEvent other = placed("other", 1);
-        stores().deadLetters().add(new DeadLetter("mail", other, Optional.empty(), Instant.EPOCH, 0));
+        stores().deadLetters()
+                .add(new DeadLetter("mail", other, Optional.empty(), Instant.EPOCH, 0, 0, true, Map.of()));
 
         assertThat(mail.await(1)).containsExactly(other);
         assertThat(next.bus.subscription("mail").orElseThrow().stalled(1))

@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -144,6 +145,6 @@ class OnceGoingBackTest extends DatabaseTest {
     }
 
     private static DeadLetter letter(Paid event) {
-        return new DeadLetter("shipping", event, Optional.empty(), Instant.now(), 0);
+        return new DeadLetter("shipping", event, Optional.empty(), Instant.now(), 0, 0, true, Map.of());
     }
 }

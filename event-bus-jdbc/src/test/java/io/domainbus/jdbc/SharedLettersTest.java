@@ -16,6 +16,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -69,7 +70,7 @@ class SharedLettersTest extends DatabaseTest {
     }
 
     private static DeadLetter letter(int version) {
-        return new DeadLetter("all", placed("a", version), Optional.empty(), Instant.EPOCH, 0);
+        return new DeadLetter("all", placed("a", version), Optional.empty(), Instant.EPOCH, 0, 0, true, Map.of());
     }
 
     private final class Instance {

@@ -34,6 +34,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -59,7 +60,8 @@ class VersionOneTest extends DatabaseTest {
     private static final DomainEvent FRESH = new Paid(metadata(5, "order-2", 2), 300);
     private static final HandlerError ERROR =
             new HandlerError("mail", "order.placed", DEAD.eventId(), "java.io.IOException", "down", "at Mailer.send");
-    private static final DeadLetter LETTER = new DeadLetter("mail", DEAD, Optional.of(ERROR), TIME, 0);
+    private static final DeadLetter LETTER =
+            new DeadLetter("mail", DEAD, Optional.of(ERROR), TIME, 0, 0, false, Map.of());
 
     record Product(String name) {}
 
@@ -73,7 +75,7 @@ class VersionOneTest extends DatabaseTest {
             JdbcStores stores =
                     JdbcStores.builder(pool).codec(TestDatabase.CODEC).build();
             stores.deadLetters().add(LETTER);
-            stores.deadLetters().park(new DeadLetter("mail", PARKED, Optional.empty(), TIME, 0));
+            stores.deadLetters().park(new DeadLetter("mail", PARKED, Optional.empty(), TIME, 0, 0, true, Map.of()));
             stores.processedEvents().add("mail", PROCESSED.eventId());
             stores.useTransaction(tx -> tx.publishAll(List.of(WAITING, PROCESSED, FRESH)));
             try (SyncEngine engine =

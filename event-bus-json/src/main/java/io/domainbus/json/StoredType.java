@@ -1,5 +1,6 @@
 package io.domainbus.json;
 
+import io.domainbus.support.Failures;
 import io.domainbus.support.Text;
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -133,7 +134,7 @@ final class StoredType {
     }
 
     private Refusal explain(Exception failure, String problem, String fix) {
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+        for (Throwable cause : Failures.chain(failure)) {
             if (cause instanceof Refusal refusal) {
                 return refusal;
             }

@@ -120,7 +120,7 @@ record Letters(EventBus bus, boolean showsPayloads) {
                 .and("causationId", metadata.causationId())
                 .and("occurredAt", metadata.occurredAt())
                 .and("attemptedAt", letter.attemptedAt())
-                .and("attempts", letter.error().isPresent() ? letter.retryCount() + 1 : 0)
+                .and("attempts", letter.attempts())
                 .and("error", letter.error().map(error -> json(error, withTrace)));
     }
 

@@ -180,8 +180,7 @@ final class SharedShelf implements Shelf {
 
     /** The delay doubles with each round of attempts. */
     private @Nullable Duration dueIn(DeadLetter letter) {
-        int rounds =
-                Delivery.attemptsAt(letter) / Math.max(1, desk.setup.retry().retries() + 1);
+        int rounds = letter.attempts() / Math.max(1, desk.setup.retry().retries() + 1);
         return letter.retryable() ? Plan.TURNS.delayBefore(Math.max(1, rounds)) : null;
     }
 

@@ -108,11 +108,6 @@ public final class Delivery {
         return !(item instanceof Delivery delivery && delivery.progress == Progress.SETTLED);
     }
 
-    /** Returns how many attempts a letter has had. */
-    public static int attemptsAt(DeadLetter letter) {
-        return letter.error().isPresent() ? letter.retryCount() + 1 : 0;
-    }
-
     public DomainEvent event() {
         return event;
     }
@@ -143,7 +138,7 @@ public final class Delivery {
 
     /** Returns the attempts that have started, those before a redrive included. */
     public int allAttempts() {
-        return attempts + (letter != null ? attemptsAt(letter) : 0);
+        return attempts + (letter != null ? letter.attempts() : 0);
     }
 
     public boolean isRedriven() {

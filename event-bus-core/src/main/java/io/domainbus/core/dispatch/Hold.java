@@ -48,7 +48,7 @@ public record Hold(
                     .map(e -> new PackedError(
                             e.handlerName(), e.eventName(), e.eventId(), e.type(), e.message(), e.stackTrace()))
                     .orElse(null);
-            return new First(letter.event(), letter.attemptedAt(), Delivery.attemptsAt(letter), packed);
+            return new First(letter.event(), letter.attemptedAt(), letter.attempts(), packed);
         }
 
         Optional<HandlerError> error() {

@@ -22,6 +22,7 @@ import io.domainbus.contract.Probe;
 import io.domainbus.core.OnSteppedTime;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
@@ -41,7 +42,7 @@ class DiagnosisTest extends OnSteppedTime {
 
     @Test
     void aRefusalSaysThatTheLettersCannotBeRead() {
-        queue.add(new DeadLetter("mail", event("z1"), Optional.empty(), Instant.EPOCH, 0));
+        queue.add(new DeadLetter("mail", event("z1"), Optional.empty(), Instant.EPOCH, 0, 0, true, Map.of()));
         queue.failWhen("backlogs"::equals);
         mail(probe);
         send(bus, "a1");

@@ -99,7 +99,7 @@ final class SubscriptionLetters implements SharedLetters {
                 first.event(),
                 StalledAggregate.State.DEAD_LETTERED,
                 first.attemptedAt(),
-                first.error().isPresent() ? first.retryCount() + 1 : 0,
+                first.attempts(),
                 first.error(),
                 Sql.numberIfAny(row, "next_due").stream()
                         .mapToObj(Instant::ofEpochMilli)
