@@ -13,7 +13,6 @@ import com.fasterxml.jackson.databind.deser.std.JsonNodeDeserializer;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.type.ArrayType;
 import com.fasterxml.jackson.databind.type.ReferenceType;
 import io.domainbus.json.ScalarRule;
 import java.io.IOException;
@@ -21,8 +20,8 @@ import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the digits where Jackson takes decimals straight from the parser, past any {@link CheckedScalar}. An array or
- * an {@code OptionalDouble} must hold them all, and a tree gets the kind of node that writes the stored text again.
+ * Keeps the digits where Jackson takes decimals straight from the parser, past any {@link CheckedScalar}. An
+ * {@code OptionalDouble} must hold them all, and a tree gets the kind of node that writes the stored text again.
  */
 final class CheckedDigits extends DelegatingDeserializer {
     private CheckedDigits(JsonDeserializer<?> delegate) {
@@ -42,14 +41,6 @@ final class CheckedDigits extends DelegatingDeserializer {
                     BeanDescription bean,
                     JsonDeserializer<?> reader) {
                 return type.hasRawClass(OptionalDouble.class) ? new CheckedDigits(reader) : reader;
-            }
-
-            @Override
-            public JsonDeserializer<?> modifyArrayDeserializer(
-                    DeserializationConfig config, ArrayType type, BeanDescription bean, JsonDeserializer<?> reader) {
-                return type.hasRawClass(double[].class) || type.hasRawClass(float[].class)
-                        ? new CheckedDigits(reader)
-                        : reader;
             }
         });
     }
@@ -82,11 +73,6 @@ final class CheckedDigits extends DelegatingDeserializer {
         @Override
         public double getDoubleValue() throws IOException {
             return ScalarRule.requireEveryDigit(getText(), super.getDoubleValue());
-        }
-
-        @Override
-        public float getFloatValue() throws IOException {
-            return ScalarRule.requireEveryDigit(getText(), super.getFloatValue());
         }
     }
 }

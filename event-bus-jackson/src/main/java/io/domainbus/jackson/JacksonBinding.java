@@ -44,7 +44,7 @@ final class JacksonBinding implements Binding {
                 .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
                 .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                .registerModules(CheckedScalar.module(this), CheckedSize.module());
+                .registerModules(CheckedScalar.module(this), CheckedElements.module(), CheckedSize.module());
         this.strict = mapper.copy()
                 .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
                 .registerModule(StrictReader.module());

@@ -5,23 +5,19 @@ import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.util.JsonParserDelegate;
-import tools.jackson.databind.BeanDescription;
-import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ValueDeserializer;
-import tools.jackson.databind.deser.ValueDeserializerModifier;
 import tools.jackson.databind.deser.jackson.JsonNodeDeserializer;
 import tools.jackson.databind.deser.std.DelegatingDeserializer;
 import tools.jackson.databind.ext.jdk8.OptionalDoubleDeserializer;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.type.ArrayType;
 
 /**
- * Keeps the digits where Jackson takes decimals straight from the parser, past any {@link CheckedScalar}. An array or
- * an {@code OptionalDouble} must hold them all, and a tree gets the kind of node that writes the stored text again.
+ * Keeps the digits where Jackson takes decimals straight from the parser, past any {@link CheckedScalar}. An
+ * {@code OptionalDouble} must hold them all, and a tree gets the kind of node that writes the stored text again.
  */
 final class CheckedDigits extends DelegatingDeserializer {
     private CheckedDigits(ValueDeserializer<?> delegate) {
@@ -34,18 +30,7 @@ final class CheckedDigits extends DelegatingDeserializer {
         add(module, ObjectNode.class, JsonNodeDeserializer.getDeserializer(ObjectNode.class));
         add(module, ArrayNode.class, JsonNodeDeserializer.getDeserializer(ArrayNode.class));
         add(module, OptionalDouble.class, new OptionalDoubleDeserializer());
-        return module.setDeserializerModifier(new ValueDeserializerModifier() {
-            @Override
-            public ValueDeserializer<?> modifyArrayDeserializer(
-                    DeserializationConfig config,
-                    ArrayType type,
-                    BeanDescription.Supplier bean,
-                    ValueDeserializer<?> reader) {
-                return type.hasRawClass(double[].class) || type.hasRawClass(float[].class)
-                        ? new CheckedDigits(reader)
-                        : reader;
-            }
-        });
+        return module;
     }
 
     @SuppressWarnings("unchecked") // the delegate makes values of that class
@@ -76,11 +61,6 @@ final class CheckedDigits extends DelegatingDeserializer {
         @Override
         public double getDoubleValue() {
             return ScalarRule.requireEveryDigit(getString(), super.getDoubleValue());
-        }
-
-        @Override
-        public float getFloatValue() {
-            return ScalarRule.requireEveryDigit(getString(), super.getFloatValue());
         }
     }
 }

@@ -40,7 +40,7 @@ final class Jackson3Binding implements Binding {
         this.mapper = settings.rebuild()
                 .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-                .addModules(CheckedScalar.module(this), CheckedSize.module())
+                .addModules(CheckedScalar.module(this), CheckedElements.module(), CheckedSize.module())
                 .build();
         this.strict = mapper.rebuild()
                 .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)

@@ -23,7 +23,7 @@ public final class StoredJson {
 
     /**
      * Returns a new builder. Its mapper stores an object's fields, whatever its accessors are called; writes times as
-     * ISO 8601 with their offset and zone; rounds no decimal in a tree or array; ignores unknown fields; and
+     * ISO 8601 with their offset and zone; rounds no decimal in a tree; ignores unknown fields; and
      * loads no class that a document names.
      */
     public static JsonMapper.Builder builder() {

@@ -100,6 +100,26 @@ public enum ScalarRule {
         return value;
     }
 
+    /** Returns whether Jackson guesses at the elements of such an array, which it reads past any deserializer. */
+    public static boolean guessesElementsOf(Class<?> array) {
+        return isAny(array, byte[].class, boolean[].class, float[].class, double[].class);
+    }
+
+    /** Applies its type's rule to a number that is stored in one of those, also as text. Jackson judges the rest. */
+    public static void requireElementOf(Class<?> array, String stored) {
+        String text = stored.strip();
+        if (!isNumber(text)) {
+            return;
+        } else if (array == double[].class) {
+            requireEveryDigit(text, Double.valueOf(text));
+        } else if (array == float[].class) {
+            requireEveryDigit(text, Float.valueOf(text));
+        } else if (array == boolean[].class || Double.parseDouble(text) > Byte.MAX_VALUE) {
+            throw new IllegalArgumentException(
+                    "a %s cannot take the stored number as it is".formatted(array.getComponentType()));
+        }
+    }
+
     /** Returns whether a {@code double} is written as this very number, which is not so for 19.90. */
     public static boolean isWrittenByDouble(String stored) {
         return stored.equals(Double.toString(Double.parseDouble(stored)));

@@ -524,4 +524,79 @@ abstract class ReadingRules extends Scenario {
         assertThat(event).isEqualTo(new Charged(metadata, new BigDecimal("19.90")));
         assertThat(codec.encode(event)).isEqualTo(stored);
     }
+
+    @EventName("e")
+    @SuppressWarnings("ArrayRecordComponent")
+    record Primitives(
+            EventMetadata metadata,
+            byte[] bytes,
+            boolean[] flags,
+            List<byte[]> chunks,
+            Byte[] boxed,
+            short[] shorts,
+            int[] ints,
+            long[] longs,
+            double[] ratios,
+            float[] singles,
+            char[] letters)
+            implements DomainEvent {}
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        bytes   | [1,200]
+        bytes   | [128]
+        bytes   | ["200"]
+        bytes   | [" 200"]
+        bytes   | [-129]
+        bytes   | [1.5]
+        bytes   | [""]
+        bytes   | [null]
+        bytes   | [true]
+        flags   | [true,2]
+        flags   | [0]
+        flags   | ["1"]
+        flags   | [""]
+        flags   | [null]
+        chunks  | [[1],[255]]
+        boxed   | [200]
+        shorts  | [40000]
+        shorts  | [1.5]
+        shorts  | [""]
+        ints    | [3000000000]
+        ints    | [1.5]
+        ints    | [""]
+        ints    | ["null"]
+        longs   | [9223372036854775808]
+        longs   | [""]
+        ratios  | [9007199254740993]
+        ratios  | ["9007199254740993"]
+        ratios  | [""]
+        singles | ["16777217"]
+        letters | [65]
+        letters | ["ab"]
+        """)
+    void anElementThatItsArrayWouldDistortIsUndecodable(String field, String value) {
+        assertUndecodable(Primitives.class, "{\"" + field + "\":" + value + "}", field);
+    }
+
+    @Test
+    void elementsThatFitTheirArrayAreRead() {
+        Primitives read = (Primitives) decode(
+                Primitives.class, "{\"bytes\":[-128,0,127],\"flags\":[true,false],\"chunks\":[\"yA==\",\"1234\",[]]}");
+
+        assertThat(read.bytes()).containsExactly(-128, 0, 127);
+        assertThat(read.flags()).containsExactly(true, false);
+        assertThat(read.chunks()).containsExactly(new byte[] {-56}, new byte[] {-41, 109, -8}, new byte[0]);
+    }
+
+    @EventName("e")
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    @JsonIgnoreProperties("removed")
+    record Omitting(EventMetadata metadata, String note) implements DomainEvent {}
+
+    @Test
+    void anUnknownValueBesideAnOmittedOneMayBeARenameUntilItIsNamed() {
+        assertUndecodable(Omitting.class, "{\"remark\":\"n\"}", "remark", "note", "@JsonIgnoreProperties");
+        assertThat(decode(Omitting.class, "{\"removed\":\"n\"}")).isEqualTo(new Omitting(metadata, null));
+    }
 }
