@@ -7,7 +7,6 @@ import io.domainbus.spi.EventNames;
 import io.domainbus.support.Checks;
 import io.domainbus.support.Failures;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -42,7 +41,7 @@ public record AnnotatedSubscriber(String defaultName, SubscriptionOptions option
         Class<?> type = subscriber.getClass();
         Supertypes supertypes = new Supertypes(type);
         Class<?> written = supertypes.nearestFirst().stream()
-                .filter(each -> !isGenerated(each))
+                .filter(each -> !Supertypes.isGenerated(each) && each != Object.class)
                 .findFirst()
                 .orElse(type);
         EventSubscriber declared = DeclaredOptions.annotationOf(type);
@@ -68,11 +67,6 @@ public record AnnotatedSubscriber(String defaultName, SubscriptionOptions option
             throw new IllegalArgumentException(refusal(written, problems));
         }
         return new AnnotatedSubscriber(EventNames.of(written), options, MethodDispatch.of(subscriber, methods));
-    }
-
-    /** Tells a proxy, and what it extends for its own sake, from the type that the user wrote. */
-    private static boolean isGenerated(Class<?> type) {
-        return type.getName().contains("$$") || Proxy.class.isAssignableFrom(type) || type == Object.class;
     }
 
     private static String refusal(Class<?> type, List<String> problems) {

@@ -82,8 +82,8 @@ final class MethodScanner {
     private void checkCallable(Method method) {
         if (Modifier.isStatic(method.getModifiers())) {
             report(method, "is static");
-        } else if (isSpringProxy() && !canOverride(type, method)) {
-            report(method, "cannot be overridden by the Spring proxy, so it would run on the proxy's empty fields");
+        } else if (isForwardingProxy() && !canOverride(type, method)) {
+            report(method, "cannot be overridden by the proxy, so it would run on the proxy's empty fields");
         }
         if (!method.trySetAccessible() && !access.open().test(method)) {
             Class<?> owner = method.getDeclaringClass();
@@ -98,9 +98,14 @@ final class MethodScanner {
         }
     }
 
-    private boolean isSpringProxy() {
+    /** A proxy that stands for another object passes on even {@code toString}. A subclass that only adds advice does not. */
+    private boolean isForwardingProxy() {
         return supertypes.nearestFirst().stream()
-                .anyMatch(each -> each.getName().equals(SPRING_PROXY));
+                        .anyMatch(each -> each.getName().equals(SPRING_PROXY))
+                || (Supertypes.isGenerated(type)
+                        && !Proxy.isProxyClass(type)
+                        && Arrays.stream(type.getDeclaredMethods())
+                                .anyMatch(each -> each.getName().equals("toString")));
     }
 
     private Class<?> returnType(Method method) {

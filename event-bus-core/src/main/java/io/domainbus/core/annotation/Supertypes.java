@@ -2,15 +2,20 @@ package io.domainbus.core.annotation;
 
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Proxy;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** A class with all that it extends and implements, and the type arguments that it gives them. */
 final class Supertypes {
+    /** As cglib, Weld and most others name their subclasses, then Byte Buddy, then Quarkus. */
+    private static final Pattern GENERATED = Pattern.compile("\\$\\$|\\$ByteBuddy\\$|_ClientProxy$");
+
     private final List<Class<?>> types = new ArrayList<>();
     private final Map<Type, Type> arguments = new HashMap<>();
 
@@ -23,6 +28,11 @@ final class Supertypes {
                 add(implemented);
             }
         }
+    }
+
+    /** Tells a proxy, and what it extends for its own sake, from the type that the user wrote. */
+    static boolean isGenerated(Class<?> type) {
+        return GENERATED.matcher(type.getName()).find() || Proxy.class.isAssignableFrom(type);
     }
 
     /** Returns the class, its superclasses and then their interfaces, the nearest first. */

@@ -14,6 +14,9 @@ import java.util.List;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.Test;
 import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.cglib.proxy.Dispatcher;
+import org.springframework.cglib.proxy.Enhancer;
+import org.springframework.cglib.proxy.NoOp;
 
 class AnnotatedProxyTest extends OnARealBus {
     private Object advised(Object target, boolean subclass) {
@@ -76,8 +79,8 @@ class AnnotatedProxyTest extends OnARealBus {
                 .isThrownBy(() -> bus.register(proxy))
                 .withMessageContainingAll(
                         "Cannot register " + Sealed.class.getName() + ":",
-                        "Sealed.hidden(Created) cannot be overridden by the Spring proxy",
-                        "Sealed.fixed(Completed) cannot be overridden by the Spring proxy");
+                        "Sealed.hidden(Created) cannot be overridden by the proxy",
+                        "Sealed.fixed(Completed) cannot be overridden by the proxy");
     }
 
     @EventSubscriber(name = "port")
@@ -94,5 +97,40 @@ class AnnotatedProxyTest extends OnARealBus {
 
         assertThat(calls).containsExactly("advice", "created");
         assertThat(subscription.name()).isEqualTo("port");
+    }
+
+    @Test
+    void anotherFrameworksProxyIsHeldToTheSameRule() {
+        Object proxy = Enhancer.create(Sealed.class, (Dispatcher) Sealed::new);
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> bus.register(proxy))
+                .withMessageContainingAll(
+                        "Sealed.hidden(Created) cannot be overridden by the proxy",
+                        "Sealed.fixed(Completed) cannot be overridden by the proxy");
+    }
+
+    /** Has the name and the shape that Quarkus gives a proxy. */
+    static final class Sealed_ClientProxy extends Sealed {
+        @Override
+        public String toString() {
+            return new Sealed().toString();
+        }
+    }
+
+    @Test
+    void soIsAProxyThatWasMadeAtBuildTime() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> bus.register(new Sealed_ClientProxy()))
+                .withMessageContainingAll("Cannot register " + Sealed.class.getName() + ":", "by the proxy");
+    }
+
+    @Test
+    void aGeneratedSubclassThatIsTheObjectItselfMayHaveAnyMethod() {
+        Subscription subscription = bus.register(Enhancer.create(Sealed.class, NoOp.INSTANCE));
+
+        deliver(created(), completed());
+
+        assertThat(subscription.stats().handled()).isEqualTo(2);
     }
 }
