@@ -86,7 +86,15 @@ final class VertxScheduler extends RealTimeScheduler {
 
     @Override
     public Registration schedule(Duration delay, Runnable task) {
-        Timer timer = new Timer(task);
+        return start(new Timer(() -> runTimer(task), false), delay);
+    }
+
+    @Override
+    protected Registration startPeriodic(Duration interval, Runnable task) {
+        return start(new Timer(task, true), interval);
+    }
+
+    private Registration start(Timer timer, Duration delay) {
         long millis = delay.isNegative() ? 0 : TimeUnit.MILLISECONDS.convert(delay.plusNanos(999_999));
         try {
             timers.runOnContext(nothing -> timer.set(millis));
@@ -164,18 +172,20 @@ final class VertxScheduler extends RealTimeScheduler {
     }
 
     private final class Timer implements Registration {
+        private final boolean periodic;
         private volatile @Nullable Runnable task;
         private volatile long id = -1;
 
-        Timer(Runnable task) {
+        Timer(Runnable task, boolean periodic) {
             this.task = task;
+            this.periodic = periodic;
         }
 
         void set(long millis) {
             if (millis == 0) {
                 fire();
             } else if (task != null) {
-                id = vertx.setTimer(millis, fired -> fire());
+                id = periodic ? vertx.setPeriodic(millis, fired -> fire()) : vertx.setTimer(millis, fired -> fire());
             }
             if (task == null) {
                 close();
@@ -185,7 +195,7 @@ final class VertxScheduler extends RealTimeScheduler {
         private void fire() {
             Runnable due = task;
             if (due != null) {
-                runTimer(due);
+                due.run();
             }
         }
 

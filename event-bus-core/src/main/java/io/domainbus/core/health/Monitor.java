@@ -1,5 +1,6 @@
 package io.domainbus.core.health;
 
+import io.domainbus.core.support.RealTimeScheduler;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
@@ -62,14 +63,10 @@ public final class Monitor implements Registration {
     }
 
     /** Looks from now on without being asked, so that the log hears of each change. */
-    public void keepLooking() {
+    public void keepLooking(RealTimeScheduler timers) {
         Duration often = Collections.max(List.of(patience.dividedBy(4), SHORTEST_INTERVAL));
-        timer = scheduler.schedule(Collections.min(List.of(often, LONGEST_INTERVAL)), () -> {
-            if (!closed) {
-                keepLooking();
-                Stages.whenDone(refresh(), error -> logChanges());
-            }
-        });
+        timer = timers.repeat(
+                Collections.min(List.of(often, LONGEST_INTERVAL)), () -> Stages.whenDone(refresh(), error -> logChanges()));
     }
 
     public Registration watch(Probe probe) {

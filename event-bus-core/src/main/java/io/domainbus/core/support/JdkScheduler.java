@@ -1,5 +1,7 @@
 package io.domainbus.core.support;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.domainbus.Registration;
 import io.domainbus.support.CleanThreads;
 import java.time.Duration;
@@ -9,8 +11,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Threads and time from the JDK: a timer thread, an event loop for each processor, and pools, all started on demand. */
@@ -50,9 +52,18 @@ public final class JdkScheduler extends RealTimeScheduler {
 
     @Override
     public Registration schedule(Duration delay, Runnable task) {
+        return timer(() -> timers.schedule(() -> runTimer(task), NANOSECONDS.convert(delay), NANOSECONDS));
+    }
+
+    @Override
+    protected Registration startPeriodic(Duration interval, Runnable task) {
+        long nanos = NANOSECONDS.convert(interval);
+        return timer(() -> timers.scheduleWithFixedDelay(task, nanos, nanos, NANOSECONDS));
+    }
+
+    private static Registration timer(Supplier<Future<?>> set) {
         try {
-            Future<?> timer =
-                    timers.schedule(() -> runTimer(task), TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
+            Future<?> timer = set.get();
             return () -> timer.cancel(false);
         } catch (RejectedExecutionException closed) {
             return () -> {};
