@@ -9,7 +9,8 @@ import java.util.stream.Stream;
 /**
  * How a bus fares, as {@link EventBus#health()} found it.
  *
- * @param subscriptions this bus's subscriptions, then the durable ones that only other instances have, or none
+ * @param subscriptions this bus's subscriptions, then the durable ones that only other instances have, or none, then
+ *     the names under which only dead letters are left
  * @param sources what brings events to the bus: the outbox, Kafka feeds and synced collections
  */
 public record Health(List<OfSubscription> subscriptions, List<OfSource> sources) {
@@ -111,6 +112,8 @@ public record Health(List<OfSubscription> subscriptions, List<OfSource> sources)
             BEHIND,
             /** It has dead letters. */
             HOLDING_LETTERS,
+            /** Dead letters are stored under a name that no known subscription has, so nothing redrives them. */
+            LETTERS_LEFT,
             /** No live instance subscribes this durable name, so its events pile up. */
             ABSENT,
             /** Some instance subscribes it, but none runs it. */

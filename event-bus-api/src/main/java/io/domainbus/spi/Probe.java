@@ -12,6 +12,7 @@ public interface Probe {
      *
      * <p>It names a problem as soon as that begins; the bus decides when it has lasted long enough, and who is behind, so
      * a {@code BEHIND} only lends its reason. A subscription's position is 0 unless another instance runs it.
+     * It returns {@link Health#NONE} while another bus reports on the same store.
      */
     Health look();
 

@@ -228,4 +228,26 @@ class HealthTest {
     private OfSubscription of(String name) {
         return bus.health().subscription(name).orElseThrow();
     }
+
+    @Test
+    void theLettersOfAClosedSubscriptionCountUntilItsNameIsBack() {
+        Subscription mail = bus.subscribeAll(named("mail").retry(RetryPolicy.none()), event -> {});
+        bus.failNext("mail", 1);
+        bus.publish(created("a"));
+        mail.close();
+
+        assertThat(of("mail").letters()).isOne();
+        assertThat(of("mail").problems()).map(Problem::kind).containsExactly(Problem.Kind.LETTERS_LEFT);
+
+        Registration reportedElsewhere = bus.watch(() -> Health.NONE);
+        assertThat(bus.health().subscriptions()).isEmpty();
+        reportedElsewhere.close();
+
+        Subscription again = bus.subscribeAll(named("mail"), event -> {});
+        assertThat(bus.health().parts().flatMap(part -> part.problems().stream()))
+                .map(Problem::kind)
+                .containsExactly(HOLDING_LETTERS);
+        again.redriveAll();
+        assertThat(bus.health().isWell()).isTrue();
+    }
 }

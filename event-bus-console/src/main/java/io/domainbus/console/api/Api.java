@@ -19,7 +19,7 @@ public final class Api implements AutoCloseable {
         };
         history = new History(bus, daemons);
         redrives = new Redrives(daemons);
-        Status status = new Status(bus, history, new Unowned(bus, daemons), redrives, readOnly);
+        Status status = new Status(bus, history, redrives, readOnly);
         Letters letters = new Letters(bus, showsPayloads);
         Actions actions = new Actions(bus, redrives);
 

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Tells how the bus fares. */
-record Status(EventBus bus, History history, Unowned unowned, Redrives redrives, boolean readOnly) {
+record Status(EventBus bus, History history, Redrives redrives, boolean readOnly) {
 
     Reply health() {
         Health health = history.look();
@@ -77,7 +77,8 @@ record Status(EventBus bus, History history, Unowned unowned, Redrives redrives,
         Map<String, Json> all = new LinkedHashMap<>();
         for (Health.OfSubscription each : health.subscriptions()) {
             Subscription own = here.get(each.name());
-            boolean durable = hasOutbox && (own == null || !own.options().isOnEveryInstance());
+            boolean durable = hasOutbox
+                    && (own == null ? !hasOnlyLetters(each) : !own.options().isOnEveryInstance());
             History.Point point = latest.get(each.name());
             all.put(
                     each.name(),
@@ -87,11 +88,11 @@ record Status(EventBus bus, History history, Unowned unowned, Redrives redrives,
                             durable,
                             point != null ? point.rate().orElse(0.0) : 0));
         }
-        unowned.counts(all.keySet()).forEach((name, letters) -> {
-            var gone = new Health.OfSubscription(name, List.of(), Health.Lag.NONE, letters, Optional.empty(), 0);
-            all.put(name, json(gone, false, false, 0));
-        });
         return all;
+    }
+
+    private static boolean hasOnlyLetters(Health.OfSubscription subscription) {
+        return subscription.problems().stream().anyMatch(problem -> problem.kind() == Health.Problem.Kind.LETTERS_LEFT);
     }
 
     private static List<Optional<Object>> series(

@@ -20,18 +20,13 @@ export const pending = failure => failure ? h('p.empty.error', {role: 'alert'}, 
 export const table = (kind, columns, rows) => h(`table.${kind}`,
     h('thead', h('tr', columns.map(column => h('th', {scope: 'col'}, column)))), h('tbody', rows));
 
-/** Letters that no subscription is known for make nothing unwell, but somebody should see to them. */
-export const isLeftOver = part => part.well && part.letters > 0;
-
-export const needsAttention = part => !part.well || isLeftOver(part);
+export const needsAttention = part => !part.well;
 
 export function badges(part) {
-  if (isLeftOver(part)) return h('span.badge.doubtful', 'Letters left');
   return part.well ? h('span.badge.well', 'Well') : part.problems.map(problem => h('span.badge.unwell', label(problem.kind)));
 }
 
 export function reasons(part, shorten = text => text) {
-  if (isLeftOver(part)) return h('p.reason', 'This instance has no open subscription of this name');
   return part.problems.map(problem => h('p.reason.text', shorten(problem.reason),
       h('span.faint', {title: `Since ${exact(problem.since)}`}, ` · for ${duration(now() - Date.parse(problem.since))}`)));
 }

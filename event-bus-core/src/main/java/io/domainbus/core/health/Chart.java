@@ -64,7 +64,7 @@ final class Chart {
             letters += here.letters();
         }
         if (letters > 0) {
-            problems.add(new Problem(Problem.Kind.HOLDING_LETTERS, now, "It holds " + count(letters, "dead letter")));
+            problems.add(holding(letters, here != null || !bySources.isEmpty(), now));
         }
         Optional<Problem> hint = problems.stream()
                 .filter(problem -> problem.kind() == Problem.Kind.BEHIND)
@@ -87,7 +87,7 @@ final class Chart {
             Problem.Kind kind = problem.kind();
             Instant first = Collections.min(List.of(problem.since(), began.getOrDefault(kind, problem.since())));
             boolean counts = switch (kind) {
-                case HOLDING_LETTERS -> true;
+                case HOLDING_LETTERS, LETTERS_LEFT -> true;
                 case MISSED_EVENTS -> problem.since().plus(MOURNING).isAfter(now);
                 case HUNG, BEHIND -> isOverdue(problem.since(), now); // another call or event starts afresh
                 case ABSENT, WITHOUT_HOLDER, OUT_OF_TOUCH -> isOverdue(first, now);
@@ -106,6 +106,14 @@ final class Chart {
 
     private boolean isOverdue(Instant since, Instant now) {
         return Duration.between(since, now).compareTo(patience) >= 0;
+    }
+
+    private static Problem holding(long letters, boolean isKnown, Instant now) {
+        String holds = "It holds " + count(letters, "dead letter");
+        return isKnown
+                ? new Problem(Problem.Kind.HOLDING_LETTERS, now, holds)
+                : new Problem(
+                        Problem.Kind.LETTERS_LEFT, now, holds + ", and this instance has no subscription of that name");
     }
 
     private Problem behind(Lag lag, Optional<Problem> hint, Instant now) {

@@ -1,9 +1,7 @@
 package io.domainbus.core.health;
 
-import io.domainbus.core.support.RealTimeScheduler;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toMap;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.domainbus.BusScheduler;
@@ -12,6 +10,7 @@ import io.domainbus.Health;
 import io.domainbus.Health.OfSource;
 import io.domainbus.Health.OfSubscription;
 import io.domainbus.Registration;
+import io.domainbus.core.support.RealTimeScheduler;
 import io.domainbus.core.support.Stages;
 import io.domainbus.spi.Probe;
 import io.domainbus.support.Text;
@@ -66,7 +65,8 @@ public final class Monitor implements Registration {
     public void keepLooking(RealTimeScheduler timers) {
         Duration often = Collections.max(List.of(patience.dividedBy(4), SHORTEST_INTERVAL));
         timer = timers.repeat(
-                Collections.min(List.of(often, LONGEST_INTERVAL)), () -> Stages.whenDone(refresh(), error -> logChanges()));
+                Collections.min(List.of(often, LONGEST_INTERVAL)),
+                () -> Stages.whenDone(refresh(), error -> logChanges()));
     }
 
     public Registration watch(Probe probe) {
@@ -141,8 +141,8 @@ public final class Monitor implements Registration {
         }
 
         List<OfSubscription> subscriptions() {
-            Map<String, Long> counts =
-                    letters.subscriptions().stream().collect(toMap(OfSubscription::name, OfSubscription::letters));
+            Map<String, Long> counts = new TreeMap<>();
+            letters.subscriptions().forEach(each -> counts.put(each.name(), each.letters()));
             Map<String, List<OfSubscription>> bySources = sources.stream()
                     .flatMap(sample -> sample.subscriptions().stream())
                     .collect(groupingBy(OfSubscription::name, TreeMap::new, toList()));
@@ -153,6 +153,10 @@ public final class Monitor implements Registration {
                 bySources.remove(name);
             }
             bySources.forEach((name, found) -> all.add(subscription(name, null, found, counts)));
+            if (sources.isEmpty() || !sources.stream().allMatch(Sample::keepsQuiet)) {
+                all.forEach(known -> counts.remove(known.name()));
+                counts.keySet().forEach(name -> all.add(subscription(name, null, List.of(), counts)));
+            }
             return all;
         }
 

@@ -88,6 +88,11 @@ final class Sample {
         worker.close();
     }
 
+    /** Returns whether the probe has yet to answer, or leaves it to another bus to speak for its store. */
+    boolean keepsQuiet() {
+        return found.equals(Health.NONE);
+    }
+
     List<Health.OfSubscription> subscriptions() {
         return found.subscriptions();
     }
