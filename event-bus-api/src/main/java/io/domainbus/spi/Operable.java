@@ -4,7 +4,7 @@ import io.domainbus.EventBus;
 import io.domainbus.Registration;
 import java.util.Optional;
 
-/** What a console and the sources of events need of a bus beyond {@link EventBus}. Every bus of this library has it. */
+/** What a console, a host and the sources of events need of a bus beyond {@link EventBus}. Every bus of this library has it. */
 public interface Operable {
 
     /** Adds a probe, whose findings are part of {@link EventBus#health()} until the registration is closed. */
@@ -12,4 +12,7 @@ public interface Operable {
 
     /** Returns the subscriptions of the outbox that is relayed to this bus, if one is. */
     Optional<DurableSubscriptions> durableSubscriptions();
+
+    /** Starts no automatic redrive, in any subscription, until the result is closed. One that is asked for still runs. */
+    Registration pauseRedrives();
 }

@@ -74,7 +74,8 @@ final class BusSubscription implements Subscription, LetterOwner {
         admission = publisher.admission();
         newParts = () -> {
             Dispatcher dispatcher = new Dispatcher(setup, threads, publisher.admission());
-            DeadLettering letters = new DeadLettering(dispatcher, queue, siblings::doubtLetters);
+            DeadLettering letters =
+                    new DeadLettering(dispatcher, queue, siblings::doubtLetters, siblings::areRedrivesPaused);
             dispatcher.lendLanesTo(letters);
             return new Parts(dispatcher, letters, new Target(dispatcher));
         };
@@ -104,6 +105,10 @@ final class BusSubscription implements Subscription, LetterOwner {
 
     void doubtLetters() {
         parts.letters.doubt();
+    }
+
+    void redriveWhatIsDue() {
+        parts.letters.redriveWhatIsDue();
     }
 
     private void takeOverLetters() {

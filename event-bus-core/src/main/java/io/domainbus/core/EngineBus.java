@@ -188,6 +188,11 @@ public abstract class EngineBus implements EventBus, TwoStepPublisher, Feedable,
     }
 
     @Override
+    public final Registration pauseRedrives() {
+        return subscriptions.pauseRedrives();
+    }
+
+    @Override
     public final Registration observe(BusObserver observer) {
         return subscriptions.observe(Checks.notNull(observer, "observer"));
     }

@@ -12,7 +12,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Subscriptions {
     private final Observers observers;
     private final BooleanSupplier publishersWait;
+    private final Set<Object> redrivePauses = ConcurrentHashMap.newKeySet();
 
     /** Held while observers hear of openings and closings, so that each hears of them once and in order. */
     private final Object announcing = new Object();
@@ -93,6 +96,19 @@ final class Subscriptions {
     /** Follow-ups are handled wherever their cause is, so any subscription here may inherit from the instance that had that last. */
     void doubtLetters() {
         all().forEach(BusSubscription::doubtLetters);
+    }
+
+    Registration pauseRedrives() {
+        Object pause = new Object();
+        redrivePauses.add(pause);
+        return () -> {
+            redrivePauses.remove(pause);
+            all().forEach(BusSubscription::redriveWhatIsDue);
+        };
+    }
+
+    boolean areRedrivesPaused() {
+        return !redrivePauses.isEmpty();
     }
 
     synchronized void refuseNew() {

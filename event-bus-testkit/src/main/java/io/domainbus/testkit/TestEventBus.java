@@ -239,6 +239,12 @@ public final class TestEventBus implements EventBus, TwoStepPublisher, Feedable,
         return engine.durableSubscriptions();
     }
 
+    @Override
+    public Registration pauseRedrives() {
+        Registration pause = engine.pauseRedrives();
+        return () -> scheduler.run(pause::close);
+    }
+
     /** Returns the manual scheduler. What is handed to it runs by the end of the next call, or before the next read. */
     @Override
     public BusScheduler scheduler() {

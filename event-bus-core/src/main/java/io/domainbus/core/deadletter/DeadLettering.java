@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One subscription's dead letters. It puts the parts of this package together. Safe to use from any thread. */
@@ -31,8 +32,8 @@ public final class DeadLettering implements Letters {
     private final Healing healing;
     private volatile boolean started;
 
-    /** The last argument is run before each letter of a durable queue is redriven. */
-    public DeadLettering(Dispatcher dispatcher, DeadLetterQueue queue, Runnable beforeRedrive) {
+    /** {@code beforeRedrive} is run before each letter of a durable queue. While paused, nothing is redriven unasked. */
+    public DeadLettering(Dispatcher dispatcher, DeadLetterQueue queue, Runnable beforeRedrive, BooleanSupplier paused) {
         desk = new Desk(dispatcher, queue);
         shelf = queue instanceof DurableDeadLetterQueue durable
                 ? new SharedShelf(desk, durable, backlogs, () -> started, this::heal, beforeRedrive)
@@ -40,7 +41,7 @@ public final class DeadLettering implements Letters {
         storing = new Storing(desk, shelf);
         redriving = new Redriving(desk, shelf, storing);
         requests = new Requests(desk, shelf, backlogs);
-        healing = new Healing(desk, shelf.plan());
+        healing = new Healing(desk, shelf.plan(), paused);
     }
 
     @Override
@@ -136,6 +137,11 @@ public final class DeadLettering implements Letters {
 
     public CompletableFuture<Void> discard(UUID eventId) {
         return requests.discard(eventId);
+    }
+
+    /** Hears that a pause has ended. */
+    public void redriveWhatIsDue() {
+        desk.run(this::heal);
     }
 
     /** Starts no further automatic redrive, so that a drain can end. */

@@ -3,6 +3,7 @@ package io.domainbus.core.deadletter;
 import io.domainbus.Registration;
 import io.domainbus.core.support.Stages;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ final class Healing {
 
     private final Desk desk;
     private final Plan plan;
+    private final BooleanSupplier paused;
     private int tokens;
     private int running;
     private long handledBefore;
@@ -31,9 +33,10 @@ final class Healing {
     private long timerNanos = Plan.NEVER;
     private volatile boolean stopped;
 
-    Healing(Desk desk, Plan plan) {
+    Healing(Desk desk, Plan plan, BooleanSupplier paused) {
         this.desk = desk;
         this.plan = plan;
+        this.paused = paused;
     }
 
     void review(Backlog backlog) {
@@ -63,7 +66,7 @@ final class Healing {
     }
 
     private boolean mayStart() {
-        return running < plan.mostAtOnce() && !stopped;
+        return running < plan.mostAtOnce() && !stopped && !paused.getAsBoolean();
     }
 
     private void start(Backlog backlog) {

@@ -86,8 +86,8 @@ public final class DomainbusAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    DeliveryLifecycle domainbusDeliveryLifecycle(Delivery delivery, DomainbusProperties properties) {
-        return new DeliveryLifecycle(delivery, properties.shutdownGrace());
+    DeliveryLifecycle domainbusDeliveryLifecycle(Delivery delivery, EventBus bus, DomainbusProperties properties) {
+        return new DeliveryLifecycle(delivery, bus, properties.shutdownGrace());
     }
 
     @Bean
