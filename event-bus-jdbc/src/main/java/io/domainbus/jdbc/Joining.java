@@ -15,6 +15,12 @@ record Joining(Database database, Supplier<Connection> currentConnection, Runnab
     private static final boolean HAS_SPRING =
             Joining.class.getResource("/org/springframework/jdbc/datasource/ConnectionHolder.class") != null;
 
+    /** Looks whether what was written on a connection is still there. */
+    @FunctionalInterface
+    interface Witness {
+        boolean isOn(Connection connection) throws SQLException;
+    }
+
     Sql join() {
         Connection connection = current();
         try {
@@ -26,6 +32,17 @@ record Joining(Database database, Supplier<Connection> currentConnection, Runnab
             }
             database.checkOpen(connection);
             return database.on(connection);
+        } catch (SQLException failure) {
+            throw new StoreException("Cannot join the transaction", failure);
+        }
+    }
+
+    /** Has the joined transaction fail rather than commit without the witness. Only Spring tells of a commit beforehand. */
+    void commitOnlyIf(Sql joined, Witness witness) {
+        try {
+            if (HAS_SPRING) {
+                SpringTransaction.of(joined.connection(), wake).ifPresent(transaction -> transaction.expect(witness));
+            }
         } catch (SQLException failure) {
             throw new StoreException("Cannot join the transaction", failure);
         }

@@ -7,6 +7,7 @@ import io.domainbus.EventBus;
 import io.domainbus.EventPublisher;
 import io.domainbus.EventSink;
 import io.domainbus.HeaderPropagator;
+import io.domainbus.jdbc.log.OutboxTable;
 import io.domainbus.jdbc.log.StoredEvent;
 import io.domainbus.jdbc.relay.Relay;
 import io.domainbus.jdbc.relay.Shared;
@@ -18,6 +19,7 @@ import io.domainbus.support.Checks;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -121,7 +123,12 @@ public final class Outbox {
      */
     public EventPublisher publisher(Supplier<Connection> currentConnection) {
         Joining joining = joining(currentConnection);
-        return events -> append(joining.join(), events);
+        return events -> {
+            Sql sql = joining.join();
+            append(sql, events)
+                    .ifPresent(id ->
+                            joining.commitOnlyIf(sql, same -> shared.outbox().stillHas(same, id)));
+        };
     }
 
     /** Makes this instance's relays look at the outbox now. Cheap, and never blocks. */
@@ -138,13 +145,13 @@ public final class Outbox {
         return new Joining(database, Checks.notNull(currentConnection, "currentConnection"), waking);
     }
 
-    /** Encodes all the events before it writes any. */
-    void append(Sql sql, List<? extends DomainEvent> events) {
+    /** Encodes all the events before it writes any. Returns what {@link OutboxTable#append} does. */
+    OptionalLong append(Sql sql, List<? extends DomainEvent> events) {
         List<EncodedEvent> encoded = Checks.notNull(events, "events").stream()
                 .map(event -> StoredEvent.encode(shared.codec(), event))
                 .toList();
         try {
-            shared.outbox().append(sql, encoded, HeaderCapture.of(headers));
+            return shared.outbox().append(sql, encoded, HeaderCapture.of(headers));
         } catch (SQLException failure) {
             throw new StoreException("Cannot write to the outbox", failure);
         }

@@ -2,7 +2,10 @@ package io.domainbus.jdbc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -17,6 +20,11 @@ final class SpringTransaction implements TransactionSynchronization {
 
     /** Whether events were written that no commit of Spring's has covered yet. */
     private boolean uncommitted = true;
+
+    private Joining.@Nullable Witness witness;
+
+    /** A rollback to one of these leaves the witness in place. */
+    private final List<Object> laterSavepoints = new ArrayList<>();
 
     private SpringTransaction(Connection connection, Runnable wake) {
         this.connection = connection;
@@ -41,17 +49,57 @@ final class SpringTransaction implements TransactionSynchronization {
         if (!binding.isInTransaction()) {
             throw Joining.noTransaction("Spring's open transaction is on another data source");
         }
-        Connection real = Joining.behind(connection);
-        TransactionSynchronizationManager.getSynchronizations().stream()
-                .filter(each -> each instanceof SpringTransaction joined
-                        && joined.connection.equals(real)
-                        && joined.wake.equals(wake))
-                .findAny()
-                .ifPresentOrElse(
-                        joined -> ((SpringTransaction) joined).uncommitted = true,
-                        () -> TransactionSynchronizationManager.registerSynchronization(
-                                new SpringTransaction(real, wake)));
+        Optional<SpringTransaction> joined = of(connection, wake);
+        if (joined.isPresent()) {
+            joined.get().uncommitted = true;
+        } else {
+            TransactionSynchronizationManager.registerSynchronization(
+                    new SpringTransaction(Joining.behind(connection), wake));
+        }
         return true;
+    }
+
+    /** Returns this thread's transaction, if the connection has joined it. */
+    static Optional<SpringTransaction> of(Connection connection, Runnable wake) throws SQLException {
+        if (!TransactionSynchronizationManager.isSynchronizationActive()) {
+            return Optional.empty();
+        }
+        Connection real = Joining.behind(connection);
+        return TransactionSynchronizationManager.getSynchronizations().stream()
+                .filter(SpringTransaction.class::isInstance)
+                .map(SpringTransaction.class::cast)
+                .filter(joined -> joined.connection.equals(real) && joined.wake.equals(wake))
+                .findAny();
+    }
+
+    /** The earliest will do, since a rollback that takes any later write takes it too. */
+    void expect(Joining.Witness written) {
+        if (witness == null) {
+            witness = written;
+            laterSavepoints.clear();
+        }
+    }
+
+    @Override
+    public void savepoint(Object savepoint) {
+        laterSavepoints.add(savepoint);
+    }
+
+    @Override
+    public void savepointRollback(Object savepoint) {
+        witness = laterSavepoints.contains(savepoint) ? witness : null;
+    }
+
+    /** After a deadlock that the application has caught, the rest of its work would commit without the events. */
+    @Override
+    public void beforeCommit(boolean readOnly) {
+        try {
+            if (witness != null && !witness.isOn(connection)) {
+                throw new SQLException("The database has rolled the transaction back after an earlier error");
+            }
+        } catch (SQLException failure) {
+            throw new StoreException("Cannot commit the events", failure);
+        }
     }
 
     @Override

@@ -11,6 +11,7 @@ import io.domainbus.EventPublisher;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -185,5 +186,40 @@ class SpringTransactionTest extends DatabaseTest {
         JdbcStores stores = stores();
         EventPublisher events = stores.outbox().publisher(() -> DataSourceUtils.getConnection(dataSource));
         return events;
+    }
+
+    @Test
+    @OnlyOn({Dialect.H2, Dialect.MARIADB})
+    void aTransactionThatGoesOnAfterItsRollbackDoesNotCommitWithoutItsEvents() {
+        EventPublisher events = joined();
+
+        Throwable failure = catchThrowable(() -> transactions.executeWithoutResult(status -> {
+            events.publish(created);
+            jdbc.execute("ROLLBACK"); // what the database does to the loser of a deadlock
+            jdbc.update("INSERT INTO todos VALUES (?)", "todo-1");
+            events.publish(placed("todo-1", 2));
+        }));
+
+        assertThat(failure).isInstanceOf(StoreException.class).hasStackTraceContaining("rolled the transaction back");
+        assertThat(database.count("todos")).isZero();
+        assertThat(stores().outbox().size()).isZero();
+    }
+
+    @Test
+    void aTransactionCommitsThoughANestedOneHasUndoneItsFirstEvents() {
+        EventPublisher events = joined();
+        TransactionTemplate nested = new TransactionTemplate(manager);
+        nested.setPropagationBehavior(TransactionDefinition.PROPAGATION_NESTED);
+
+        transactions.executeWithoutResult(outer -> {
+            nested.executeWithoutResult(middle -> {
+                nested.executeWithoutResult(inner -> events.publish(placed("undone", 1)));
+                middle.setRollbackOnly();
+            });
+            events.publishAll(
+                    IntStream.range(0, 40).mapToObj(i -> placed("kept", i)).toList());
+        });
+
+        assertThat(stores().outbox().size()).isEqualTo(40);
     }
 }

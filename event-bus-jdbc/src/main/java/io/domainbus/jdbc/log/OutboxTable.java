@@ -3,12 +3,14 @@ package io.domainbus.jdbc.log;
 import io.domainbus.EncodedEvent;
 import io.domainbus.jdbc.tx.Database;
 import io.domainbus.jdbc.tx.Sql;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -39,19 +41,31 @@ public final class OutboxTable {
         this.database = database;
     }
 
-    public void append(Sql sql, List<EncodedEvent> events, Map<String, String> headers) throws SQLException {
+    /** Returns the id of one of the new rows, if the database may roll them back and let the transaction go on. */
+    public OptionalLong append(Sql sql, List<EncodedEvent> events, Map<String, String> headers) throws SQLException {
+        OptionalLong id = OptionalLong.empty();
         List<@Nullable Object> values = new ArrayList<>();
         int rows = 0;
         long bytes = 0;
         for (Iterator<EncodedEvent> rest = events.iterator(); rest.hasNext(); ) {
             bytes += StoredEvent.addValues(rest.next(), headers, values);
             if (++rows == ROWS_PER_INSERT || bytes > Sql.LARGE || !rest.hasNext()) {
-                sql.update(INSERTS.get(rows - 1), values.toArray());
+                if (id.isEmpty() && database.has("rollsBack")) {
+                    id = OptionalLong.of(sql.insert(INSERTS.get(rows - 1), values.toArray()));
+                } else {
+                    sql.update(INSERTS.get(rows - 1), values.toArray());
+                }
                 values.clear();
                 rows = 0;
                 bytes = 0;
             }
         }
+        return id;
+    }
+
+    /** Returns whether a row that this connection has appended, and not yet committed, is still there. */
+    public boolean stillHas(Connection connection, long id) throws SQLException {
+        return database.on(connection).exists("SELECT 1 FROM {prefix}outbox WHERE id = ?", id);
     }
 
     /** Moves committed rows to the end of the log. Instances take turns by the lock on the head row. */

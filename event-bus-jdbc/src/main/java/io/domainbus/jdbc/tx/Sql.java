@@ -84,6 +84,20 @@ public final class Sql {
         });
     }
 
+    /** Runs an insert, and returns the id that its first row was given. */
+    public long insert(String template, @Nullable Object... values) throws SQLException {
+        return run(() -> {
+            try (PreparedStatement statement =
+                    connection.prepareStatement(expand.apply(template), new String[] {"id"})) {
+                bind(statement, forDriver(values)).executeUpdate();
+                try (ResultSet ids = statement.getGeneratedKeys()) {
+                    ids.next();
+                    return ids.getLong(1);
+                }
+            }
+        });
+    }
+
     /** Reads the rows of a query, which <code>{byIndex}</code> before it may tune. */
     public <T> List<T> list(String template, Reader<T> reader, @Nullable Object... values) throws SQLException {
         return run(() -> {
