@@ -87,9 +87,9 @@ public abstract class EngineBus implements EventBus, TwoStepPublisher, Feedable,
         feeds = new Feeds(environment, publisher, subscriptions, monitor);
         shutdown = new Shutdown(
                 environment, environment.log(), publisher::isInHandler, this::drain, this::end, releaseThreads);
-        // On virtual time, a timer that never ends would make each day cost.
-        if (scheduler instanceof RealTimeScheduler timers) {
-            monitor.keepLooking(timers);
+        if (scheduler
+                instanceof RealTimeScheduler) { // on virtual time, a timer that never ends would make each day cost
+            monitor.keepLooking();
         }
     }
 

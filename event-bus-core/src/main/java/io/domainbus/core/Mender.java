@@ -3,24 +3,17 @@ package io.domainbus.core;
 import io.domainbus.Registration;
 import io.domainbus.core.support.EventLog;
 import io.domainbus.core.support.HeapSpikes;
-import io.domainbus.support.CleanThreads;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
+import io.domainbus.core.support.Patrol;
+import java.time.Duration;
 
-/**
- * Rebuilds the subscriptions of a bus that has a durable source, once a {@linkplain HeapSpikes heap spike} is over. It has a
- * thread of its own, since the spike may have lost any timer or task.
- */
+/** Rebuilds the subscriptions of a bus that has a durable source, once a {@linkplain HeapSpikes heap spike} is over. */
 final class Mender implements Registration {
-    private static final long INTERVAL = TimeUnit.MILLISECONDS.toNanos(500);
-
     /** A rebuild waits until so many bytes can be had. */
     private static final int ROOM = 1 << 20;
 
     private final Subscriptions subscriptions;
     private final EventLog log;
-    private final Thread thread = new CleanThreads().newThread("domainbus-mender", this::run);
-    private volatile boolean closed;
+    private final Patrol patrol = new Patrol("mender", Duration.ofMillis(500), this::mend);
     private int mended = HeapSpikes.count();
 
     Mender(Subscriptions subscriptions, EventLog log) {
@@ -29,22 +22,10 @@ final class Mender implements Registration {
     }
 
     void start() {
-        thread.setDaemon(true);
-        thread.start();
+        patrol.start();
     }
 
-    private void run() {
-        while (!closed) {
-            try {
-                mend();
-            } catch (Throwable heapIsStillFull) {
-                // The count still differs, so it tries again.
-            }
-            boolean unused = Thread.interrupted();
-            LockSupport.parkNanos(closed ? 0 : INTERVAL);
-        }
-    }
-
+    /** If the heap is still full, the count still differs in the next round. */
     private void mend() {
         int spikes = HeapSpikes.count();
         if (spikes != mended) {
@@ -62,7 +43,6 @@ final class Mender implements Registration {
 
     @Override
     public void close() {
-        closed = true;
-        LockSupport.unpark(thread);
+        patrol.close();
     }
 }

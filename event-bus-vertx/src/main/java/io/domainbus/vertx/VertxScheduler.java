@@ -86,15 +86,7 @@ final class VertxScheduler extends RealTimeScheduler {
 
     @Override
     public Registration schedule(Duration delay, Runnable task) {
-        return start(new Timer(() -> runTimer(task), false), delay);
-    }
-
-    @Override
-    protected Registration startPeriodic(Duration interval, Runnable task) {
-        return start(new Timer(task, true), interval);
-    }
-
-    private Registration start(Timer timer, Duration delay) {
+        Timer timer = new Timer(task);
         long millis = delay.isNegative() ? 0 : TimeUnit.MILLISECONDS.convert(delay.plusNanos(999_999));
         try {
             timers.runOnContext(nothing -> timer.set(millis));
@@ -172,20 +164,18 @@ final class VertxScheduler extends RealTimeScheduler {
     }
 
     private final class Timer implements Registration {
-        private final boolean periodic;
         private volatile @Nullable Runnable task;
         private volatile long id = -1;
 
-        Timer(Runnable task, boolean periodic) {
+        Timer(Runnable task) {
             this.task = task;
-            this.periodic = periodic;
         }
 
         void set(long millis) {
             if (millis == 0) {
                 fire();
             } else if (task != null) {
-                id = periodic ? vertx.setPeriodic(millis, fired -> fire()) : vertx.setTimer(millis, fired -> fire());
+                id = vertx.setTimer(millis, fired -> fire());
             }
             if (task == null) {
                 close();
@@ -195,7 +185,7 @@ final class VertxScheduler extends RealTimeScheduler {
         private void fire() {
             Runnable due = task;
             if (due != null) {
-                due.run();
+                runTimer(due);
             }
         }
 

@@ -10,7 +10,7 @@ import io.domainbus.Health;
 import io.domainbus.Health.OfSource;
 import io.domainbus.Health.OfSubscription;
 import io.domainbus.Registration;
-import io.domainbus.core.support.RealTimeScheduler;
+import io.domainbus.core.support.Patrol;
 import io.domainbus.core.support.Stages;
 import io.domainbus.spi.Probe;
 import io.domainbus.support.Text;
@@ -39,7 +39,7 @@ public final class Monitor implements Registration {
     private final Supplier<List<OfSubscription>> subscriptions;
     private final Sample letters;
     private final List<Sample> sources = new CopyOnWriteArrayList<>();
-    private volatile @Nullable Registration timer;
+    private final Patrol patrol;
     private volatile boolean closed;
 
     @GuardedBy("this")
@@ -59,14 +59,13 @@ public final class Monitor implements Registration {
         this.subscriptions = subscriptions;
         this.letters = new Sample(new LetterCount(letters), scheduler);
         lastLook = scheduler.clock().instant();
+        Duration often = Collections.max(List.of(patience.dividedBy(4), SHORTEST_INTERVAL));
+        patrol = new Patrol("monitor", Collections.min(List.of(often, LONGEST_INTERVAL)), this::lookUnasked);
     }
 
     /** Looks from now on without being asked, so that the log hears of each change. */
-    public void keepLooking(RealTimeScheduler timers) {
-        Duration often = Collections.max(List.of(patience.dividedBy(4), SHORTEST_INTERVAL));
-        timer = timers.repeat(
-                Collections.min(List.of(often, LONGEST_INTERVAL)),
-                () -> Stages.whenDone(refresh(), error -> logChanges()));
+    public void keepLooking() {
+        patrol.start();
     }
 
     public Registration watch(Probe probe) {
@@ -96,11 +95,12 @@ public final class Monitor implements Registration {
     @Override
     public void close() {
         closed = true;
-        Registration last = timer;
-        if (last != null) {
-            last.close();
-        }
+        patrol.close();
         samples().forEach(Sample::close);
+    }
+
+    private void lookUnasked() {
+        Stages.whenDone(refresh(), error -> logChanges());
     }
 
     /** A look that closing has cut short says nothing of its source. */

@@ -1,7 +1,5 @@
 package io.domainbus.core.support;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import io.domainbus.Registration;
 import io.domainbus.support.CleanThreads;
 import java.time.Duration;
@@ -11,8 +9,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Threads and time from the JDK: a timer thread, an event loop for each processor, and pools, all started on demand. */
@@ -52,18 +50,9 @@ public final class JdkScheduler extends RealTimeScheduler {
 
     @Override
     public Registration schedule(Duration delay, Runnable task) {
-        return timer(() -> timers.schedule(() -> runTimer(task), NANOSECONDS.convert(delay), NANOSECONDS));
-    }
-
-    @Override
-    protected Registration startPeriodic(Duration interval, Runnable task) {
-        long nanos = NANOSECONDS.convert(interval);
-        return timer(() -> timers.scheduleWithFixedDelay(task, nanos, nanos, NANOSECONDS));
-    }
-
-    private static Registration timer(Supplier<Future<?>> set) {
         try {
-            Future<?> timer = set.get();
+            Future<?> timer =
+                    timers.schedule(() -> runTimer(task), TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
             return () -> timer.cancel(false);
         } catch (RejectedExecutionException closed) {
             return () -> {};

@@ -28,25 +28,8 @@ public abstract class RealTimeScheduler implements BusScheduler, Registration {
     /** Runs the task on a new thread, which ends with it. If none comes, this is called again. */
     protected abstract void startThread(Runnable task);
 
-    /** Sets one timer that runs the task, which never throws, again and again. */
-    protected abstract Registration startPeriodic(Duration interval, Runnable task);
-
     /** Ends the timers and event loops. */
     protected abstract void release();
-
-    /**
-     * Runs a task, which must not block, at each interval until the result is closed. A task that set its own next timer would
-     * end for good when a full heap refuses one.
-     */
-    public final Registration repeat(Duration interval, Runnable task) {
-        return startPeriodic(interval, () -> {
-            try {
-                task.run();
-            } catch (Throwable heapIsFull) {
-                // A line in the log would fail too, and the next turn does the same work.
-            }
-        });
-    }
 
     @Override
     public final Clock clock() {
