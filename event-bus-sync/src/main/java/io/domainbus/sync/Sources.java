@@ -180,7 +180,8 @@ final class Sources<T> implements Run.Outlet<Step<T>> {
         List<Supervisor.Effect> effects;
         writing = true;
         try {
-            effects = ledger.apply(group.stream().map(batch -> batch.encoded().get()).toList());
+            effects = ledger.apply(
+                    group.stream().map(batch -> batch.encoded().get()).toList());
         } catch (Ledger.Overtaken overtaken) {
             throw overtaken;
         } catch (RuntimeException | Error error) {
