@@ -41,15 +41,20 @@ class ApiTest {
         assertThat(client.get("api/health").get("well").asBoolean()).isTrue();
 
         shop.place(order("a", 1, "down"), order("a", 2, ""));
-        JsonNode problem = client.send("GET", "api/health").expect(503).at("/problems/0");
-        assertThat(problem.get("subscription").asText()).isEqualTo("mail");
-        assertThat(problem.get("kind").asText()).isEqualTo("HOLDING_LETTERS");
-        assertThat(client.get(MAIL).get("letters").asInt()).isEqualTo(2);
+        // The health shows the last count of letters if a new one is slow in coming.
+        eventually(() -> {
+            JsonNode problem = client.send("GET", "api/health").expect(503).at("/problems/0");
+            assertThat(problem.get("subscription").asText()).isEqualTo("mail");
+            assertThat(problem.get("kind").asText()).isEqualTo("HOLDING_LETTERS");
+            assertThat(client.get(MAIL).get("letters").asInt()).isEqualTo(2);
+        });
 
         shop.broken = false;
         client.redrive(MAIL + "/redrive");
-        assertThat(client.get("api/health").get("problems")).isEmpty();
-        assertThat(client.get(MAIL).get("letters").asInt()).isZero();
+        eventually(() -> {
+            assertThat(client.get("api/health").get("problems")).isEmpty();
+            assertThat(client.get(MAIL).get("letters").asInt()).isZero();
+        });
         assertThat(shop.handled).containsExactly("a/1", "a/2");
     }
 

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +30,7 @@ public final class Browser implements AutoCloseable {
     private static final String KEEPER = """
             export TMPDIR=$(mktemp -d)
             set -m
-            "$0" --port=0 </dev/null &
+            "$0" --port=$1 </dev/null &
             exec >&-
             read -r
             kill -KILL -- -$!
@@ -51,7 +53,7 @@ public final class Browser implements AutoCloseable {
     public static Browser open(URI page) throws IOException {
         ChromeOptions options = options();
         Process keeper = new ProcessBuilder(
-                        "bash", "-c", KEEPER, find("chromedriver").getPath())
+                        "bash", "-c", KEEPER, find("chromedriver").getPath(), "" + freePort())
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         try {
@@ -141,6 +143,13 @@ public final class Browser implements AutoCloseable {
             options.addArguments("--no-sandbox"); // Chromium does not start as root otherwise
         }
         return options;
+    }
+
+    /** Left to itself, the driver takes a port that is free for IPv6, and exits if IPv4 has it in use. */
+    private static int freePort() throws IOException {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return probe.getLocalPort();
+        }
     }
 
     private static URI addressOf(Process keeper) {

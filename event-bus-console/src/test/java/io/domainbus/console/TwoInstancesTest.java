@@ -8,10 +8,13 @@ import static io.domainbus.console.Shop.orders;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.domainbus.Health;
 import io.domainbus.console.Shop.Placed;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -81,8 +84,10 @@ class TwoInstancesTest {
         Placed poison = order("poison", 1, "Malformed");
         worker.place(poison);
         worker.place(orders("a", 3, "down"));
-        String holder =
-                worker.bus.health().subscription("mail").orElseThrow().holder().orElseThrow();
+        Supplier<Optional<String>> holderOfMail =
+                () -> worker.bus.health().subscription("mail").flatMap(Health.OfSubscription::holder);
+        eventually(() -> assertThat(holderOfMail.get()).isPresent());
+        String holder = holderOfMail.get().orElseThrow();
         try (Browser browser = Browser.open(front.console.uri())) {
             eventually(() -> assertThat(browser.element(".holder").getDomAttribute("title"))
                     .isEqualTo(holder));
@@ -102,6 +107,8 @@ class TwoInstancesTest {
                     assertThat(browser.texts(".well .outcome")).containsExactly("3 letters at the start, 0 left"));
             assertThat(worker.handled).containsExactlyInAnyOrder("a1/1", "a2/1", "a3/1");
 
+            // "Redrive all" goes with the last letter, and that moves the button beside it.
+            eventually(() -> assertThat(browser.texts(".tile.letters strong")).containsExactly("0"));
             browser.press("Replay");
             browser.press("Replay events");
             eventually(() -> assertThat(worker.handled).hasSize(7).contains("poison/1"));

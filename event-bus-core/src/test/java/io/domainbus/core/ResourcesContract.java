@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -63,6 +64,8 @@ public abstract class ResourcesContract extends BusScenario {
 
     private void exercise() {
         subscribeInEveryWay(bus());
+        CyclicBarrier twoWorkers = new CyclicBarrier(2); // one that is quick enough could do all the work
+        bus().subscribeAll(named("pair").concurrency(2), event -> twoWorkers.await());
         publish("a1", "b1");
         idle();
     }

@@ -16,7 +16,8 @@ class CrashTest extends ServiceTest {
     @Timeout(value = 30, unit = TimeUnit.MINUTES)
     void throughKillsOfTheOnlyInstanceEachCommittedEventTakesEffectOnceAndInOrder() throws Exception {
         int leftWork = 0;
-        for (int crash = 1; crash <= CRASHES; crash++) {
+        // A kill may come too late, and at least one must leave work.
+        for (int crash = 1; crash <= CRASHES || leftWork == 0; crash++) {
             String name = "life-" + crash;
             writeRounds(50);
             Process child = spawn(name, Role.SOLE);
@@ -27,7 +28,6 @@ class CrashTest extends ServiceTest {
 
         closing(new Instance("last", Role.SOLE, folder, broker.servers(), topic, group));
 
-        assertThat(leftWork).as("kills that left work").isPositive();
         eventually(() -> assertThat(stores.outbox().size()).isZero());
         int records = records().size();
         eventually(() -> assertThat(committed()).as("of two subscriptions").isEqualTo(2L * records));

@@ -10,6 +10,7 @@ import io.domainbus.jdbc.Tx;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,9 @@ final class Instance implements AutoCloseable {
                 .consumerProperty("session.timeout.ms", 4000)
                 .producerProperty("request.timeout.ms", 3000)
                 .producerProperty("delivery.timeout.ms", 3000);
+        if (role != Role.HANGING) {
+            settings.handoverGrace(Duration.ofMinutes(1)); // or a slow handler writes after the next owner's
+        }
         if (role == Role.SOLE) {
             settings.consumerProperty("group.instance.id", "sole");
         }

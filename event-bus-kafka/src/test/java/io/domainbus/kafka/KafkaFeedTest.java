@@ -50,7 +50,8 @@ class KafkaFeedTest extends BrokerTest {
 
         eventually(() -> assertThat(committed()).isEqualTo(2000));
         assertSameOrderPerAggregate(handled, events);
-        assertThat(feed.stats()).isEqualTo(new KafkaFeed.Stats(Set.of(0, 1, 2), Set.of(), 0, 2000, 0, 0, 0));
+        eventually(() ->
+                assertThat(feed.stats()).isEqualTo(new KafkaFeed.Stats(Set.of(0, 1, 2), Set.of(), 0, 2000, 0, 0, 0)));
     }
 
     @Test
@@ -338,6 +339,8 @@ class KafkaFeedTest extends BrokerTest {
         bus.subscribe(Step.class, named("local"), handled::add);
         KafkaEvents kafka = closing(builder()
                 .codec(JacksonEventCodec.of())
+                // A topic that is just being made may refuse one batch and take the next, which blocks the first.
+                .producerProperty("max.in.flight.requests.per.connection", 1)
                 .headers(capturing(Map.of("tenant", "the relay's")))
                 .build());
         closing(stores.outbox().relayTo(bus));

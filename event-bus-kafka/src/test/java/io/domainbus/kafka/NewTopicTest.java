@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.BeforeEach;
@@ -48,7 +49,7 @@ class NewTopicTest extends BrokerTest {
                 assertThat(handled).endsWith(later.get(0), later.subList(1, 100).toArray(Step[]::new)));
         eventually(() ->
                 assertThat(cached).endsWith(later.get(0), later.subList(1, 100).toArray(Step[]::new)));
-        assertThat(problems(bus)).contains(MISSED_EVENTS);
+        eventually(() -> assertThat(problems(bus)).contains(MISSED_EVENTS));
     }
 
     /** The broker drops a deleted topic's commits, but a member that has not noticed yet writes its own again. */
@@ -72,13 +73,20 @@ class NewTopicTest extends BrokerTest {
 
         eventually(() -> assertThat(committed()).isEqualTo(100));
         assertThat(handled).containsExactlyElementsOf(later);
-        assertThat(problems(bus)).contains(MISSED_EVENTS);
+        eventually(() -> assertThat(problems(bus)).contains(MISSED_EVENTS));
         assertThat(log).anyMatch(line -> line.contains("deleted and made again"));
     }
 
     private void makeAgain() throws Exception {
         broker.admin().deleteTopics(List.of(topic)).all().get();
         eventually(() -> assertThatCode(() -> createTopic(1)).doesNotThrowAnyException());
+        // The broker may still serve the old topic, which is not empty, when the controller has answered.
+        TopicPartition partition = new TopicPartition(topic, 0);
+        eventually(() -> assertThat(broker.admin()
+                        .listOffsets(Map.of(partition, OffsetSpec.latest()))
+                        .partitionResult(partition))
+                .succeedsWithin(PATIENCE)
+                .matches(end -> end.offset() == 0));
         append(later);
     }
 }

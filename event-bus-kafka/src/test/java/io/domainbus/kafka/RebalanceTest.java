@@ -47,12 +47,13 @@ class RebalanceTest extends BrokerTest {
             published.addAll(round);
         };
 
-        KafkaFeed old = feed(builder().properties(protocol), bus(handled::add));
+        KafkaEvents.Builder settings = builder().properties(protocol).handoverGrace(PATIENCE);
+        KafkaFeed old = feed(settings, bus(handled::add));
         eventually(() -> {
             oneMoreRound.run();
             assertThat(old.stats().settled()).isPositive();
         });
-        KafkaFeed young = feed(builder().properties(protocol), bus(handled::add));
+        KafkaFeed young = feed(settings, bus(handled::add));
         eventually(() -> {
             oneMoreRound.run();
             assertThat(young.stats().settled()).isPositive();
@@ -209,7 +210,7 @@ class RebalanceTest extends BrokerTest {
         append(events);
         Queue<String> log = feedLog();
         KafkaFeed feed = feed(
-                builder().consumerProperty("heartbeat.interval.ms", 100).consumerProperty("session.timeout.ms", 2000),
+                builder().consumerProperty("heartbeat.interval.ms", 100).consumerProperty("session.timeout.ms", 4000),
                 bus(event -> {
                     first.add(event);
                     gate.await();
@@ -265,6 +266,7 @@ class RebalanceTest extends BrokerTest {
                 .createPartitions(Map.of(topic, NewPartitions.increaseTo(3)))
                 .all()
                 .get();
+        broker.awaitLeadership(topic, 3);
         publish(Step.rounds(20, 1, 1));
 
         eventually(() -> assertThat(feed.stats().partitions()).hasSize(3));

@@ -100,7 +100,7 @@ public final class LocalKafka implements AutoCloseable {
     }
 
     /** A broker that refuses a producer's first batch and takes its second never takes the first, which then times out. */
-    private void awaitLeadership(String topic, int partitions) throws ExecutionException, InterruptedException {
+    public void awaitLeadership(String topic, int partitions) throws ExecutionException, InterruptedException {
         Map<TopicPartition, OffsetSpec> ends = IntStream.range(0, partitions)
                 .boxed()
                 .collect(Collectors.toMap(number -> new TopicPartition(topic, number), number -> OffsetSpec.latest()));

@@ -165,8 +165,7 @@ class BrowserTest extends WithOrigin {
             eventually(() -> assertThat(browser.text("#warning")).contains("This mirror cannot read its origin"));
 
             origin.signal("CONT");
-            shows("#connection", "live");
-            assertThat(browser.text("#warning")).isEmpty();
+            shows("#connection, #warning:not(:empty)", "live");
         }
     }
 
@@ -222,6 +221,7 @@ class BrowserTest extends WithOrigin {
     void archivedTodosLeaveTheListAndAllOfFiftyCanBeReached() {
         client.create("Current");
         create(50).forEach(todo -> client.post(todo + "/archive"));
+        client.awaitEmptyOutbox(); // or late events make the page grow under the pointer
         visit(client.address());
         shows(TITLES, "Current");
 

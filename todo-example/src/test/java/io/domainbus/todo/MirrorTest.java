@@ -44,8 +44,8 @@ class MirrorTest extends WithOrigin {
             Client replica = new Client(mirror.address());
             assertThat(replica.get("/api/todos").findValuesAsText("title")).containsExactly("Buy milk");
             eventually(() -> assertThat(replica.text("/api/instance")).contains("retrying", "Cannot connect"));
-            assertThat(replica.get("/console/api/sources").findValuesAsText("name"))
-                    .containsExactlyInAnyOrder("todos", "settings", "statistics");
+            eventually(() -> assertThat(replica.get("/console/api/sources").findValuesAsText("name"))
+                    .containsExactlyInAnyOrder("todos", "settings", "statistics"));
             replica.send("POST", "/api/todos", titled("No")).isRefusal(405, "read-only mirror");
             replica.post(todo + "/complete").isRefusal(405, client.address().toString());
 

@@ -41,17 +41,16 @@ class TodoApiTest extends WithOrigin {
 
     @Test
     void racingChangesAllTakeEffectAndReachHandlersInVersionOrder() throws IOException {
-        String todo = client.create("0");
-        client.awaitEmptyOutbox();
         try (Client.Events events = client.events("/api/events")) {
+            String todo = client.create("0");
             assertThat(race(39, i -> client.send("PATCH", todo, titled("" + i))))
                     .containsOnly(200);
 
-            for (int version = 2; version <= 40; version++) {
+            for (int version = 1; version <= 40; version++) {
                 assertThat(events.next().at("/event/version").asInt()).isEqualTo(version);
             }
+            eventually(() -> assertThat(client.get(todo + "/audit")).hasSize(40));
         }
-        eventually(() -> assertThat(client.get(todo + "/audit")).hasSize(40));
     }
 
     @Test

@@ -27,6 +27,7 @@ class TwoOriginsBrowserTest {
             }
 
             left.element("[data-role=origin] #title").sendKeys("Buy milk", Keys.ENTER);
+            right.element(".tick"); // the new row moves the switch, which a click could then miss
             right.element("#broken").click();
             left.element("#broken:checked");
             right.element(".tick").click();

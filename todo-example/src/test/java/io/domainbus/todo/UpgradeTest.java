@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -72,21 +74,20 @@ class UpgradeTest {
     }
 
     @Test
-    void theMirrorServesWhatItHadAndThenCatchesUp() {
+    void theMirrorServesWhatItHadAndThenCatchesUp() throws IOException {
         String database = folder.resolve("todos.db").toString();
-        TodoApplication stopped = WithOrigin.start(0, database);
-        stopped.close();
-
-        try (TodoApplication mirror = WithOrigin.start(
-                0,
-                folder.resolve("mirror.db").toString(),
-                "--mirror",
-                stopped.address().toString())) {
+        Socket reserved = new Socket(); // it refuses connections, and keeps the mirror from being given its port
+        reserved.bind(new InetSocketAddress("127.0.0.1", 0));
+        int port = reserved.getLocalPort();
+        try (reserved;
+                TodoApplication mirror = WithOrigin.start(
+                        0, folder.resolve("mirror.db").toString(), "--mirror", "http://127.0.0.1:" + port)) {
             Client replica = new Client(mirror.address());
             assertThat(replica.get("/api/todos").findValuesAsText("title")).containsExactly("Sent", "Dead 牛乳");
             assertThat(replica.get("/api/settings").get("listTitle").asText()).isEqualTo("Einkäufe");
 
-            try (TodoApplication origin = WithOrigin.start(stopped.address().getPort(), database)) {
+            reserved.close();
+            try (TodoApplication origin = WithOrigin.start(port, database)) {
                 JsonNode todos = new Client(origin.address()).get("/api/todos");
                 eventually(() -> assertThat(replica.get("/api/todos")).isEqualTo(todos));
             }

@@ -82,7 +82,7 @@ final class EtcdServer implements AutoCloseable {
     }
 
     void backUp() throws Exception {
-        assertThat(run("etcdctl", "--endpoints=" + clientUrl, "snapshot", "save", "snapshot")
+        assertThat(run("etcdctl", "--endpoints=" + clientUrl, "--dial-timeout=60s", "snapshot", "save", "snapshot")
                         .waitFor())
                 .isZero();
     }

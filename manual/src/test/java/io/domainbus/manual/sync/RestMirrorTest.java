@@ -16,6 +16,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -94,7 +95,7 @@ class RestMirrorTest extends MirrorScenario {
 
     @Override
     void backUp() {
-        backup = Map.copyOf(api.rows);
+        backup = new HashMap<>(api.rows); // Map.copyOf throws if a writer makes it meet a key twice
     }
 
     @Override
