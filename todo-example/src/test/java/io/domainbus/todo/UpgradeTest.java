@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -49,7 +51,11 @@ class UpgradeTest {
     void everyWaitingEventAndEveryLetterTakesEffectOnceEvenAYearLater() throws IOException, SQLException {
         try (Connection database = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("todos.db"));
                 Statement statement = database.createStatement()) {
-            statement.execute("UPDATE domainbus_processed SET processed_at = unixepoch('now', '-1 year') * 1000");
+            // The events age with their marks, since it is an event's age that keeps its mark from being swept.
+            long year = Duration.ofDays(365).toSeconds();
+            statement.execute("UPDATE domainbus_processed SET processed_at = processed_at - " + year * 1000);
+            statement.execute("UPDATE domainbus_outbox SET occurred_at = occurred_at - " + year);
+            statement.execute("UPDATE domainbus_dead_letters SET occurred_at = occurred_at - " + year);
         }
 
         try (Program origin = Program.run(folder, "--port", "0")) {
@@ -77,7 +83,7 @@ class UpgradeTest {
     void theMirrorServesWhatItHadAndThenCatchesUp() throws IOException {
         String database = folder.resolve("todos.db").toString();
         Socket reserved = new Socket(); // it refuses connections, and keeps the mirror from being given its port
-        reserved.bind(new InetSocketAddress("127.0.0.1", 0));
+        reserved.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         int port = reserved.getLocalPort();
         try (reserved;
                 TodoApplication mirror = WithOrigin.start(
