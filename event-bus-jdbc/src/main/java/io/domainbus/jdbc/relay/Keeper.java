@@ -73,8 +73,10 @@ final class Keeper {
             Yielding.balance(seats, roster);
         }
         save(seats, false);
+        boolean feederHasLooked = feeder.history() != null; // a seat counts as recorded only if its turn could claim it
+        List<Seat> tended = List.copyOf(seats);
         Set<String> seen = new HashSet<>();
-        for (Seat seat : seats) {
+        for (Seat seat : tended) {
             if (seen.add(seat.declaration.key())) { // a name that is subscribed again waits until it has been let go
                 tend(seat, roster);
             }
@@ -82,8 +84,8 @@ final class Keeper {
         if (stopping && seats.isEmpty()) {
             shared.instances().remove(lease.instance);
             stopped.complete(null);
-        } else if (!lease.isStale() && feeder.history() != null) {
-            seats.stream()
+        } else if (feederHasLooked && lease.holds() && !lease.isStale()) {
+            tended.stream()
                     .filter(seat -> !seat.isShared() || current().hasDeclaration(seat.declaration.key()))
                     .forEach(seat -> seat.recorded.complete(null));
         }
