@@ -88,13 +88,7 @@ public final class Log {
         long last = Math.min(end, after + PAGE_ROWS);
         long[] newest = new long[2];
         List<Envelope> events = database.read(sql -> sql.list(
-                """
-                {byIndex}SELECT * FROM {prefix}log WHERE position > ? AND position <= (
-                    SELECT max(position) FROM (
-                        SELECT position, sum(size) OVER (ORDER BY position ROWS UNBOUNDED PRECEDING) - size AS bytes_before
-                        FROM {prefix}log WHERE position > ? AND position <= ?) AS sized
-                    WHERE bytes_before < ?)
-                ORDER BY position""",
+                "{byIndex}SELECT * FROM {page} ORDER BY position",
                 row -> {
                     newest[0] = row.getLong("stamp");
                     newest[1] = row.getLong("logged_at");

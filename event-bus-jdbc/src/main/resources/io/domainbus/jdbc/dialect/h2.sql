@@ -52,6 +52,9 @@ FOR UPDATE
 40001 HYT00 90131
 -- rollsBack
 40001
+-- page: H2 runs a subquery that has a window again for each row, and the left side of an outer join only once.
+(SELECT CAST(? AS BIGINT) AS page_start, ({pageEnd}) AS page_end) AS bounds
+LEFT JOIN {prefix}log ON position > page_start AND position <= page_end WHERE position IS NOT NULL
 -- marksWithIds: H2 looks a key up by a list of its second column only in a join.
 (VALUES $) AS wanted (wanted_id) JOIN {prefix}processed ON event_id = wanted_id
 -- claimMarks

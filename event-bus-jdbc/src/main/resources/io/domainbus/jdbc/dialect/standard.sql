@@ -42,6 +42,13 @@ object
 0
 -- byIndex: a query that tunes the statement after it.
 -- sequence: moves so many rows from the outbox to the log, under a stamp, and returns the last position and their count. Without it, that takes several statements.
+-- pageEnd: of the log's rows after one position and up to another, the last that starts within so many bytes.
+SELECT max(position) FROM (
+    SELECT position, sum(size) OVER (ORDER BY position ROWS UNBOUNDED PRECEDING) - size AS bytes_before
+    FROM {prefix}log WHERE position > ? AND position <= ?) AS sized
+WHERE bytes_before < ?
+-- page: follows FROM. The log's rows after a position, up to the pageEnd.
+{prefix}log WHERE position > ? AND position <= ({pageEnd})
 -- marksWithIds: follows FROM, and takes more conditions.
 {prefix}processed WHERE event_id IN ($)
 -- idRow: one of the rows of claimMarks.
