@@ -60,6 +60,15 @@ final class ChildJvm implements AutoCloseable {
         return new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines();
     }
 
+    /** Whether a kill leaves work undone is up to chance, so a crash test goes on, within reason, until one has. */
+    static boolean needsAnotherCrash(int crashes, int thatLeftWork) {
+        return crashes < (thatLeftWork > 0 ? CRASHES : 10 * CRASHES);
+    }
+
+    long pid() {
+        return process.pid();
+    }
+
     void tell(String line) throws IOException {
         process.getOutputStream().write((line + "\n").getBytes(UTF_8));
         process.getOutputStream().flush();

@@ -14,9 +14,11 @@ class CrashTest extends DatabaseTest {
     void throughKillsEachCommittedEventTakesEffectOnceInOrderAndNoOtherDoes() throws Exception {
         Shop.createTables(database);
         Random random = new Random(Long.getLong("domainbus.seed", 1));
+        int crash = 0;
         int leftWork = 0;
 
-        for (int crash = 1; crash <= ChildJvm.CRASHES; crash++) {
+        while (ChildJvm.needsAnotherCrash(crash, leftWork)) {
+            crash++;
             try (ChildJvm child =
                     new ChildJvm(folder, Shop.class, database.handOver(), Long.toString(random.nextLong()))) {
                 child.await(crash % 4 == 3 ? "started" : "busy");
@@ -28,7 +30,6 @@ class CrashTest extends DatabaseTest {
         assertThat(leftWork).as("kills that left events in the outbox").isPositive();
         closeLater(new Shop(database.pool)).drainAndVerify(database);
         System.out.printf(
-                "%d kills, %d with events in the outbox; %d payments%n",
-                ChildJvm.CRASHES, leftWork, database.count("paid"));
+                "%d kills, %d with events in the outbox; %d payments%n", crash, leftWork, database.count("paid"));
     }
 }

@@ -161,6 +161,7 @@ public abstract class DurableSubscriptionContract extends DatabaseTest {
         Await.until(
                 "they count as handled",
                 () -> first.subscription("mail").stats().handled() == 3_000);
+        Await.until("the source has heard so too", () -> first.stores.outbox().size() <= 1_500);
 
         first.abort();
         Instance second = new Instance();

@@ -3,19 +3,26 @@ package io.domainbus.jdbc;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.Collections;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import javax.sql.DataSource;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 
 /** One instance's way to a real database, which the test can cut or make hang. */
 final class FaultyDataSource extends DelegatingDataSource implements AutoCloseable {
-    final AtomicInteger refusals = new AtomicInteger();
+    private final Queue<String> refused = new ConcurrentLinkedQueue<>();
     private volatile boolean down;
     private volatile CompletableFuture<Void> thawed = CompletableFuture.completedFuture(null);
 
     FaultyDataSource(DataSource real) {
         super(real);
+    }
+
+    /** Counts the connections that threads of this name have been refused. */
+    int refusalsOf(String thread) {
+        return Collections.frequency(refused, thread);
     }
 
     void cut() {
@@ -35,7 +42,7 @@ final class FaultyDataSource extends DelegatingDataSource implements AutoCloseab
     public Connection getConnection() throws SQLException {
         thawed.join();
         if (down) {
-            refusals.incrementAndGet();
+            refused.add(Thread.currentThread().getName());
             throw new SQLTransientConnectionException("Connection refused");
         }
         return super.getConnection();

@@ -31,8 +31,8 @@ enum Flavour {
     String url(Path folder, String name) {
         return switch (this) {
             case SQLITE -> "jdbc:sqlite:" + folder.resolve(name + ".db") + "?journal_mode=WAL&busy_timeout=30000";
-            case H2 -> "jdbc:h2:async:" + folder.resolve(name) + ";WRITE_DELAY=0;MAX_COMPACT_TIME=0";
-            case H2_MEMORY -> "jdbc:h2:mem:" + name + ";DB_CLOSE_DELAY=-1";
+            case H2 -> "jdbc:h2:async:" + folder.resolve(name) + ";WRITE_DELAY=0;MAX_COMPACT_TIME=0;LOCK_TIMEOUT=10000";
+            case H2_MEMORY -> "jdbc:h2:mem:" + name + ";DB_CLOSE_DELAY=-1;LOCK_TIMEOUT=10000";
             case POSTGRESQL -> server() + (server().contains("?") ? "&" : "?") + "currentSchema=" + name;
             case MARIADB, MARIADB_MYSQL_DRIVER -> server().replaceFirst("(//[^/?]*)[^?]*", "$1/" + name);
         };

@@ -6,9 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.DomainEvent;
 import io.domainbus.jdbc.log.OutboxTable;
-import io.domainbus.jdbc.tx.Sql;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -22,6 +20,7 @@ class GoingBackTest extends DatabaseTest {
 
     private final Recorder mail = new Recorder();
     private final Recorder cache = new Recorder();
+    private final LogLines lines = closeLater(new LogLines());
     private FaultyDataSource source;
     private Node node;
 
@@ -53,6 +52,8 @@ class GoingBackTest extends DatabaseTest {
     void aSubscriptionOnEveryInstanceThatHasReadNothingYetNoticesToo() {
         log(events("kept", 5));
         copy();
+        String ofThisMillisecond = TestDatabase.expand("domainbus_log WHERE logged_at >= {now}");
+        Await.until("what is kept is older than what follows", () -> database.count(ofThisMillisecond) == 0);
         log(events("undone", 10));
         Node late = closeLater(Node.of(JdbcStores.builder(source).codec(TestDatabase.CODEC)));
         late.bus().subscribeAll(named("cache").onEveryInstance(), cache);
@@ -72,7 +73,6 @@ class GoingBackTest extends DatabaseTest {
     void tablesThatTakeTheOldOnesNamesAreNoticedEvenIfTheLogIsTheSame() {
         subscribe();
         deliver(events("kept", 5));
-        LogLines lines = closeLater(new LogLines());
         List<DomainEvent> added = events("added", 20);
 
         whileCutOff(() -> database.execute("""
@@ -127,14 +127,14 @@ class GoingBackTest extends DatabaseTest {
                 table -> database.execute("CREATE TABLE copy_%s AS SELECT * FROM domainbus_%1$s".formatted(table)));
     }
 
-    /** In one transaction, since a statement may still be under way. */
+    /** A statement may still be under way, so this is one transaction, which outlasts a deadlock with it. */
     private void restore() {
-        stores().useTransaction(tx -> {
-            Sql sql = new Sql(tx.connection(), UnaryOperator.identity());
+        stores().database().atomically(sql -> {
             for (String table : TABLES) {
                 sql.update("DELETE FROM domainbus_" + table);
                 sql.update("INSERT INTO domainbus_%s SELECT * FROM copy_%1$s".formatted(table));
             }
+            return true;
         });
     }
 

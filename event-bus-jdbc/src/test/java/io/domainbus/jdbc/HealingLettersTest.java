@@ -35,10 +35,18 @@ class HealingLettersTest extends InstancesTest {
     private final Map<DomainEvent, Exception> failures = new ConcurrentHashMap<>();
     private final List<DomainEvent> events = events(3, 1);
 
+    /** Its claims are short, so it looks for letters to revive each second, and not every five. */
+    private Instance brisk() {
+        return new Instance(stores -> stores.leaseLength(Duration.ofSeconds(1)));
+    }
+
     private Instance failingAt(DomainEvent poison, Exception error, SubscriptionOptions options) {
+        return failingAt(new Instance(), poison, error, options);
+    }
+
+    private Instance failingAt(Instance instance, DomainEvent poison, Exception error, SubscriptionOptions options) {
         failures.put(poison, error);
-        return new Instance()
-                .with(Placed.class, options.retry(ONE_RETRY), event -> {
+        return instance.with(Placed.class, options.retry(ONE_RETRY), event -> {
                     Exception failure = failures.get(event);
                     if (failure != null) {
                         throw failure;
@@ -98,7 +106,7 @@ class HealingLettersTest extends InstancesTest {
     @Test
     void anErrorThatIsNotRetriedWaitsForAPersonThroughARestart() {
         withLetters(new IllegalStateException("for good")).stop();
-        Instance next = new Instance().with("mail", mail).start();
+        Instance next = brisk().with("mail", mail).start();
         DomainEvent other = placed("other", 1);
         stores().deadLetters()
                 .add(new DeadLetter("mail", other, Optional.empty(), Instant.EPOCH, 0, 0, true, Map.of()));
@@ -128,7 +136,9 @@ class HealingLettersTest extends InstancesTest {
 
     @Test
     void deletingInSqlIsADiscardWhichReleasesThoseBehind() {
-        withLetters(new IllegalStateException("for good"));
+        Instance instance = failingAt(brisk(), events.get(0), new IllegalStateException("for good"), named("mail"));
+        commit(events);
+        instance.drain();
 
         database.execute("DELETE FROM domainbus_dead_letters WHERE event_id = '"
                 + events.get(0).eventId() + "'");
@@ -199,17 +209,20 @@ class HealingLettersTest extends InstancesTest {
     @Test
     void theViewsShowTimesAndPayloadsAsText() {
         DomainEvent event = new Placed(EventMetadata.of("a", 1), "crème brûlée");
-        Instance instance = failingAt(event, new IOException("down"), named("mail"));
         commit(event);
-        instance.drain().stop();
-        commit(event);
+        assertShown("domainbus_outbox_view");
 
-        for (String view : List.of("domainbus_dead_letters_view", "domainbus_log_view", "domainbus_outbox_view")) {
-            assertThat(database.column("SELECT payload FROM " + view)).containsExactly("{\"item\":\"crème brûlée\"}");
-            assertThat(database.column("SELECT occurred FROM " + view).get(0)).matches("20..-..-.. ..:..:...*");
-        }
+        failingAt(event, new IOException("down"), named("mail")).drain();
+
+        assertShown("domainbus_log_view");
+        assertShown("domainbus_dead_letters_view");
         assertThat(database.column("SELECT due FROM domainbus_dead_letters_view")
                         .get(0))
                 .matches("20..-..-.. ..:..:...*");
+    }
+
+    private void assertShown(String view) {
+        assertThat(database.column("SELECT payload FROM " + view)).containsExactly("{\"item\":\"crème brûlée\"}");
+        assertThat(database.column("SELECT occurred FROM " + view).get(0)).matches("20..-..-.. ..:..:...*");
     }
 }

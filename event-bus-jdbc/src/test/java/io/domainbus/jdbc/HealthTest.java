@@ -56,9 +56,11 @@ class HealthTest extends InstancesTest {
 
         gate.complete(null);
         other.drain();
-        assertThat(other.bus.health().subscriptions())
-                .allMatch(each -> each.lag().equals(Health.Lag.NONE));
-        assertThat(outbox(other.bus).backlog()).isEqualTo(Health.Lag.NONE);
+        Await.until(
+                "none lags",
+                () -> other.bus.health().subscriptions().stream()
+                        .allMatch(each -> each.lag().equals(Health.Lag.NONE)));
+        Await.until("no backlog is left", () -> outbox(other.bus).backlog().equals(Health.Lag.NONE));
     }
 
     @Test

@@ -4,14 +4,26 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
-/** What the library logs until this is closed. */
+/** What the library logs until this is closed, except on those of its threads that an earlier test has yet to end. */
 final class LogLines implements AutoCloseable {
     private final Logger logger = (Logger) LoggerFactory.getLogger("io.domainbus");
-    private final ListAppender<ILoggingEvent> lines = new ListAppender<>();
+    private final Set<Thread> leftOver = Thread.getAllStackTraces().keySet().stream()
+            .filter(thread -> thread.getName().startsWith("domainbus-"))
+            .collect(Collectors.toSet());
+    private final ListAppender<ILoggingEvent> lines = new ListAppender<>() {
+        @Override
+        protected void append(ILoggingEvent line) {
+            if (!leftOver.contains(Thread.currentThread())) {
+                super.append(line);
+            }
+        }
+    };
 
     LogLines() {
         lines.list = new CopyOnWriteArrayList<>();

@@ -137,6 +137,7 @@ class MixedVersionsTest extends DatabaseTest {
                     order(release, "close");
                 }
                 release.close();
+                halveLeaseOf(release);
                 start(version);
                 write(round);
                 releases[version].await("started");
@@ -149,6 +150,12 @@ class MixedVersionsTest extends DatabaseTest {
                 }
             }
         }
+    }
+
+    /** It spares the wait. A shorter lease for all would lapse on a busy machine, and cause repeats in a clean round. */
+    private void halveLeaseOf(ChildJvm ended) {
+        database.execute("UPDATE domainbus_instances SET expires_at = expires_at - 3000 WHERE id LIKE '%%:%d:%%:%%'"
+                .formatted(ended.pid()));
     }
 
     private void start(int version) throws IOException {
@@ -185,10 +192,12 @@ class MixedVersionsTest extends DatabaseTest {
             database.execute("UPDATE domainbus_dead_letters SET due_at = 0 WHERE due_at IS NOT NULL");
         }
         long end = database.count("domainbus_log");
-        return stores().outbox().size() == 0
-                && stores().deadLetters().size() == 0
-                && stores().outbox().size() == 0
-                && database.count("domainbus_log") == end;
+        return noneLags() && stores().deadLetters().size() == 0 && noneLags() && database.count("domainbus_log") == end;
+    }
+
+    /** The outbox's size would leave out a subscription whose instances have yet to get back in touch. */
+    private boolean noneLags() {
+        return stores().subscriptions().list().stream().allMatch(each -> each.lagEvents() == 0);
     }
 
     private List<String> findings() throws IOException {

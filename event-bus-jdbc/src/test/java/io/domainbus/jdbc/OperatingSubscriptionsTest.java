@@ -92,10 +92,6 @@ class OperatingSubscriptionsTest extends InstancesTest {
         Await.until("it is reported", () -> log.has("'search' is unwell", "No instance subscribes it", "retire it"));
         assertThat(stored("search")).matches(it -> !it.present() && it.holder().isEmpty() && it.lagEvents() == 10);
         assertThat(database.count("domainbus_log")).isEqualTo(10);
-        assertThatIllegalStateException()
-                .isThrownBy(() -> stores().subscriptions().retire("mail"))
-                .withMessageContaining("subscribes it");
-        assertThatThrownBy(() -> stores().subscriptions().retire("typo")).isInstanceOf(NoSuchElementException.class);
 
         stores().subscriptions().retire("search");
 
@@ -103,6 +99,16 @@ class OperatingSubscriptionsTest extends InstancesTest {
         assertThat(stores().subscriptions().list())
                 .map(StoredSubscription::name)
                 .containsExactly("mail");
+    }
+
+    @Test
+    void aNameThatIsSubscribedOrUnknownCannotBeRetired() {
+        new Instance().with("mail", mail).start();
+
+        assertThatIllegalStateException()
+                .isThrownBy(() -> stores().subscriptions().retire("mail"))
+                .withMessageContaining("subscribes it");
+        assertThatThrownBy(() -> stores().subscriptions().retire("typo")).isInstanceOf(NoSuchElementException.class);
     }
 
     @Test

@@ -32,7 +32,7 @@ class OutageTest extends DatabaseTest {
         call.settle();
         DomainEvent next = placed("a", 2);
         commit(next);
-        Await.until("it has tried several times", () -> source.refusals.get() >= 3);
+        Await.until("it has tried several times", () -> source.refusalsOf("domainbus-outbox-keeper") >= 3);
         source.mend();
 
         ManualSink.Call after = sink.next();

@@ -231,7 +231,7 @@ class RelayTest extends DatabaseTest {
 
         Await.done(relay.closeAsync(Duration.ZERO));
 
-        assertThat(call.stage()).isCancelled();
+        Await.until("the call is cancelled", call.stage()::isCancelled);
         assertThat(stores().outbox().size()).isOne();
     }
 

@@ -86,7 +86,6 @@ final class Release {
                                 ? JacksonEventCodec.of(Opened.class, Priced.class, Billed.class, Noted.class)
                                 : JacksonEventCodec.of(
                                         Opened.class, Priced.class, Billed.class, Noted.class, Rated.class))
-                .leaseLength(Duration.ofSeconds(3))
                 .pollInterval(Duration.ofMillis(30))
                 .maxInFlight(32)
                 .build();

@@ -26,6 +26,9 @@ class SilenceTest extends DatabaseTest {
     /** The stores' limits on silence are divided by this. */
     private static final int HASTE = 20;
 
+    /** Not while the tables are made, since nothing repeats a statement of that which is merely slow. */
+    private volatile boolean inHaste;
+
     @ParameterizedTest(name = "{0}")
     @CsvSource({
         "a commit that is lost, COMMIT, false",
@@ -51,6 +54,7 @@ class SilenceTest extends DatabaseTest {
                         options,
                         (event, tx) -> new Sql(tx.connection(), UnaryOperator.identity())
                                 .update("INSERT INTO shipped (version) VALUES (?)", event.aggregateVersion()));
+        inHaste = true;
         CompletableFuture<Void> silenced = wire.silenceAt(text, delivered);
 
         commit(paid("a", 1), paid("a", 2));
@@ -65,12 +69,12 @@ class SilenceTest extends DatabaseTest {
         Await.until("the lease is renewed", () -> !database.column(lease).equals(before));
     }
 
-    private static DataSource hasty(DataSource pool) {
+    private DataSource hasty(DataSource pool) {
         return new DelegatingDataSource(pool) {
             @Override
             public Connection getConnection() throws SQLException {
                 return Stand.in(Connection.class, super.getConnection(), (method, call) -> {
-                    if (method.equals("setNetworkTimeout")) {
+                    if (inHaste && method.equals("setNetworkTimeout")) {
                         call.arguments()[1] = (int) call.arguments()[1] / HASTE;
                     }
                     return call.proceed();

@@ -14,9 +14,11 @@ class SyncCrashTest extends DatabaseTest {
     void throughKillsEachReplicaEndsEqualToItsBackendAndNoEventIsLost() throws Exception {
         SyncMirror.createTables(database);
         Random random = new Random(Long.getLong("domainbus.seed", 1));
+        int life = 0;
         int leftEvents = 0;
 
-        for (int life = 1; life <= ChildJvm.CRASHES; life++) {
+        while (ChildJvm.needsAnotherCrash(life, leftEvents)) {
+            life++;
             try (ChildJvm child = new ChildJvm(folder, SyncMirror.class, database.handOver(), Integer.toString(life))) {
                 child.await("busy");
                 child.killAfter(Duration.ofMillis(random.nextInt(600)));
@@ -25,10 +27,10 @@ class SyncCrashTest extends DatabaseTest {
         }
 
         assertThat(leftEvents).as("kills between a commit and its handler").isPositive();
-        closeLater(new SyncMirror(database.pool, ChildJvm.CRASHES + 1)).catchUpAndVerify(database);
+        closeLater(new SyncMirror(database.pool, life + 1)).catchUpAndVerify(database);
         System.out.printf(
                 "%d kills, %d between a commit and its handler; %d events%n",
-                ChildJvm.CRASHES, leftEvents, database.count("handled"));
+                life, leftEvents, database.count("handled"));
     }
 
     private long unhandledEvents() {

@@ -150,13 +150,13 @@ class TakeoverTest extends DatabaseTest {
             Shop standby = closeLater(new Shop(database.pool));
             Race.run(2, role -> {
                 if (role == 0) {
-                    while (!standby.relay.stats().active()) {
+                    do {
                         // A writer that never paused would keep SQLite's lock from the other instance.
                         Await.until(
                                 "the relay has caught up",
                                 () -> standby.stores.outbox().size() < 30);
                         standby.pay(random);
-                    }
+                    } while (!standby.relay.stats().active());
                 } else {
                     Await.until(
                             "it is busy",

@@ -23,6 +23,7 @@ final class TestDatabase implements AutoCloseable {
     static final Flavour FLAVOUR = Flavour.valueOf(System.getProperty("domainbus.dialect", "SQLITE"));
     static final Dialect DIALECT = FLAVOUR.dialect;
     static final EventCodec CODEC = JacksonEventCodec.of(OrderEvent.class);
+    private static final List<String> DEADLOCKS = List.of("40001", "40P01");
 
     final String url;
     final HikariDataSource pool;
@@ -75,7 +76,7 @@ final class TestDatabase implements AutoCloseable {
     void execute(String statements) {
         try (Connection connection = pool.getConnection()) {
             for (String call : Schema.calls(flavour.dialect.sql(), statements)) {
-                new Sql(connection, UnaryOperator.identity()).script(call);
+                run(connection, call);
             }
         } catch (SQLException failure) {
             throw new AssertionError(failure);
@@ -99,7 +100,10 @@ final class TestDatabase implements AutoCloseable {
     /** Returns whether a statement is waiting for a lock. */
     boolean hasWaiter() {
         return switch (flavour.dialect) {
-            case POSTGRESQL -> count("pg_locks WHERE NOT granted") > 0;
+            case POSTGRESQL -> count("""
+                    pg_locks WHERE NOT granted AND pid IN (
+                        SELECT pid FROM pg_locks JOIN pg_class ON pg_class.oid = relation
+                        WHERE relnamespace = current_schema()::regnamespace)""") > 0;
             case MARIADB ->
                 count(
                                 "information_schema.global_status WHERE variable_name = 'INNODB_ROW_LOCK_CURRENT_WAITS' AND variable_value > 0")
@@ -154,9 +158,23 @@ final class TestDatabase implements AutoCloseable {
 
     static void executeAlone(String url, String statement) {
         try (Connection connection = DriverManager.getConnection(url)) {
-            new Sql(connection, UnaryOperator.identity()).script(statement);
+            run(connection, statement);
         } catch (SQLException failure) {
             throw new AssertionError(failure);
+        }
+    }
+
+    /** The stores' threads run beside the test, so its statement may be the one that a deadlock rolls back. */
+    private static void run(Connection connection, String statement) throws SQLException {
+        while (true) {
+            try {
+                new Sql(connection, UnaryOperator.identity()).script(statement);
+                return;
+            } catch (SQLException failure) {
+                if (!DEADLOCKS.contains(String.valueOf(failure.getSQLState()))) {
+                    throw failure;
+                }
+            }
         }
     }
 }

@@ -89,7 +89,9 @@ class VersionsTest extends InstancesTest {
         new Instance().with(Placed.class, named("mail"), mail).start();
 
         assertThat(mail.await(1)).containsExactly(behind);
-        assertThat(log.has("does not take", unknown.eventId().toString())).isTrue();
+        Await.until(
+                "it has said so",
+                () -> log.has("does not take", unknown.eventId().toString()));
     }
 
     @Test
