@@ -32,9 +32,15 @@ class BrokenBusTest {
         void handle(EventHandler<Step> handler, Step step) throws Exception;
     }
 
+    /** The bus closes only once it has gone on to another event, since it would report the call that is running. */
     @Test
     void findsALostEvent() throws InterruptedException {
-        loseOne(once((handler, step) -> broken.countDown()));
+        loseOne(once((handler, step) -> {
+            if (!step.equals(struck)) {
+                handler.handle(step);
+                broken.countDown();
+            }
+        }));
 
         assertFound("Lost: .*'" + VICTIM + "'.*");
     }
@@ -116,6 +122,7 @@ class BrokenBusTest {
     private void loseOne(UnaryOperator<EventBus> wrapper) throws InterruptedException {
         do {
             broken = new CountDownLatch(1);
+            struck = null;
             live(wrapper).closeInFlight(Duration.ZERO);
         } while (struck.inDoubt && findings.isClean());
     }
@@ -135,9 +142,10 @@ class BrokenBusTest {
             if (method.getName().equals("subscribe")
                     && ((SubscriptionOptions) arguments[1]).name().orElseThrow().equals(VICTIM)) {
                 EventHandler<Step> handler = (EventHandler<Step>) arguments[2];
+                CountDownLatch ofThisLife = broken;
                 arguments[2] = (EventHandler<Step>) step -> {
-                    if (broken.getCount() > 0) {
-                        struck = step;
+                    if (ofThisLife.getCount() > 0) {
+                        struck = struck == null ? step : struck;
                         fault.handle(handler, step);
                     } else {
                         handler.handle(step);
