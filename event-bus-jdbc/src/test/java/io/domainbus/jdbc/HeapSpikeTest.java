@@ -6,6 +6,7 @@ import static io.domainbus.contract.OrderEvent.placed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.RetryPolicy;
@@ -122,7 +123,7 @@ class HeapSpikeTest extends DatabaseTest {
 
     public static void main(String[] arguments) {
         ChildJvm.haltWithParent();
-        Node node = Node.of(JdbcStores.builder(TestDatabase.pool(arguments[0])).codec(TestDatabase.CODEC));
+        Node node = Node.of(JdbcStores.builder(impatientPool(arguments[0])).codec(TestDatabase.CODEC));
         boolean busy = arguments[1].equals("busy");
         Counts counts = new Counts(busy);
         subscribe(node.stores(), node.bus(), counts);
@@ -133,6 +134,16 @@ class HeapSpikeTest extends DatabaseTest {
         Await.until("all are handled", () -> counts.least() == BACKLOG + AGGREGATES);
         counts.overtaken.forEach(name -> System.err.println("Overtaken in " + name));
         System.out.println("all are handled");
+    }
+
+    /** The spike may hit the pool or the driver, and two waits of 30 s for either would outlast the test's patience. */
+    private static DataSource impatientPool(String url) {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(url.replace("busy_timeout=30000", "busy_timeout=5000"));
+        pool.setConnectionTimeout(5_000);
+        pool.setMinimumIdle(0);
+        pool.setMaximumPoolSize(12);
+        return pool;
     }
 
     private static void subscribe(JdbcStores stores, EventBus bus, Counts counts) {
