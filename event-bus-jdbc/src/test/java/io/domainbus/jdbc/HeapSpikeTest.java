@@ -92,6 +92,25 @@ class HeapSpikeTest extends DatabaseTest {
     }
 
     @Test
+    void aConnectionIsGivenBackAlsoIfTheHeapHasBrokenAClassOfItsDriver() {
+        DataSource source = new DelegatingDataSource(database.pool) {
+            @Override
+            public Connection getConnection() throws SQLException {
+                return Stand.in(Connection.class, super.getConnection(), (method, call) -> {
+                    if (method.equals("abort")) {
+                        throw new NoClassDefFoundError();
+                    }
+                    return call.proceed();
+                });
+            }
+        };
+
+        endAConnection(JdbcStores.builder(source).codec(TestDatabase.CODEC).build());
+
+        assertThat(database.pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+    }
+
+    @Test
     void aConnectionOnWhichTheHeapRanOutIsEnded() {
         AtomicInteger aborts = new AtomicInteger();
         DataSource source = new DelegatingDataSource(database.pool) {
@@ -124,6 +143,7 @@ class HeapSpikeTest extends DatabaseTest {
     public static void main(String[] arguments) {
         ChildJvm.haltWithParent();
         Node node = Node.of(JdbcStores.builder(impatientPool(arguments[0])).codec(TestDatabase.CODEC));
+        endAConnection(node.stores());
         boolean busy = arguments[1].equals("busy");
         Counts counts = new Counts(busy);
         subscribe(node.stores(), node.bus(), counts);
@@ -134,6 +154,17 @@ class HeapSpikeTest extends DatabaseTest {
         Await.until("all are handled", () -> counts.least() == BACKLOG + AGGREGATES);
         counts.overtaken.forEach(name -> System.err.println("Overtaken in " + name));
         System.out.println("all are handled");
+    }
+
+    /** A class of the driver that is first needed on a full heap stays broken for good, so those for this are loaded now. */
+    private static void endAConnection(JdbcStores stores) {
+        try {
+            stores.useTransaction(tx -> {
+                throw new OutOfMemoryError();
+            });
+        } catch (OutOfMemoryError rehearsed) {
+            // The stores have aborted the connection, and the pool has let go of it.
+        }
     }
 
     /** The spike may hit the pool or the driver, and two waits of 30 s for either would outlast the test's patience. */

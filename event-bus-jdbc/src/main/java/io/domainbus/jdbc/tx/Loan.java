@@ -161,7 +161,7 @@ final class Loan implements AutoCloseable {
                 connection.abort(Runnable::run);
             }
             restore();
-        } catch (SQLException | RuntimeException broken) {
+        } catch (SQLException | RuntimeException | LinkageError broken) {
             log.debug("A connection broke before it was given back", broken);
         }
         try {
