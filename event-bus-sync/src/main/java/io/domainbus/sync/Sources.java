@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,7 @@ final class Sources<T> implements Run.Outlet<Step<T>> {
     private final List<Source<T>> sources = new ArrayList<>();
     private final BiConsumer<String, Throwable> onExpiry;
     private final Queue<Arrival<T>> arrivals = new ArrayDeque<>();
-    private volatile boolean writing;
+    private final AtomicInteger unwritten = new AtomicInteger();
 
     /** Takes, last, whom to tell which source's cursor has expired. These sources are then of no more use. */
     Sources(
@@ -60,8 +61,9 @@ final class Sources<T> implements Run.Outlet<Step<T>> {
     /** Whoever has time encodes the step: an idle writer, so that the next request need not wait, or else this thread. */
     @Override
     public void read(Run<Step<T>> run, Step<T> step) {
-        Ledger.Encoded<T> ready = writing ? ledger.encode(step) : null;
+        Ledger.Encoded<T> ready = unwritten.get() > 0 ? ledger.encode(step) : null;
         if (!run.isStopped()) {
+            unwritten.incrementAndGet();
             arrive(new Arrival.Batch<>(run, step, () -> ready != null ? ready : ledger.encode(step)));
         }
     }
@@ -117,10 +119,13 @@ final class Sources<T> implements Run.Outlet<Step<T>> {
             arrivals.remove();
             if (ownerOf(batch).isPresent()) {
                 group.add(batch);
+            } else {
+                unwritten.decrementAndGet();
             }
         }
         if (!group.isEmpty()) {
             write(group);
+            unwritten.addAndGet(-group.size());
         }
     }
 
@@ -178,7 +183,6 @@ final class Sources<T> implements Run.Outlet<Step<T>> {
     /** If a group cannot be written, its batches are tried singly, so that the failure is the right source's alone. */
     private void write(List<Arrival.Batch<T>> group) {
         List<Supervisor.Effect> effects;
-        writing = true;
         try {
             effects = ledger.apply(
                     group.stream().map(batch -> batch.encoded().get()).toList());
@@ -195,8 +199,6 @@ final class Sources<T> implements Run.Outlet<Step<T>> {
                 });
             }
             return;
-        } finally {
-            writing = false;
         }
         for (int i = 0; i < group.size(); i++) {
             Arrival.Batch<T> batch = group.get(i);
