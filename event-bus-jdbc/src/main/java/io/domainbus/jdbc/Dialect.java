@@ -13,17 +13,17 @@ import java.util.Locale;
  * meets one fails.
  */
 public enum Dialect {
-    /** SQLite 3.43 or later, in a file. */
+    /** SQLite in a file. Its SQL needs version 3.43. */
     SQLITE,
 
     /**
-     * PostgreSQL 13 or later.
+     * PostgreSQL. Its SQL needs version 13, and is tested on 15.
      *
      * <p>The stores keep no session state, and use neither {@code LISTEN} nor advisory locks.
      */
     POSTGRESQL,
 
-    /** H2 2.x, in memory or in a file. */
+    /** H2, in memory or in a file. */
     H2,
 
     /**
