@@ -38,7 +38,8 @@
     <kafka.version>4.4.0</kafka.version>
     <error-prone.version>2.42.0</error-prone.version>
     <error-prone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</error-prone.options>
-    <h2.version>2.5.252</h2.version>
+    <!-- The stores refuse the files of 2.5 and 2.6, which do not recover from a crash. -->
+    <h2.version>2.4.240</h2.version>
   </properties>
 
   <dependencyManagement>

@@ -39,6 +39,9 @@ UNION ALL
 SELECT 'H2 closes a plain file when a thread is interrupted, as a handler that times out is. Start the URL with jdbc:h2:async: in place of jdbc:h2:file:'
 FROM {ownSession} AND SERVER IS NULL AND NOT REGEXP_LIKE(DATABASE_PATH(), '(async|retry):')
 UNION ALL
+SELECT 'H2 ' || H2VERSION() || ' does not finish a commit that a crash has cut short, and then hangs on its rows for good. Use H2 2.4.240 for a database in a file.'
+WHERE DATABASE_PATH() IS NOT NULL AND H2VERSION() IN ('2.5.250', '2.5.252', '2.6.260')
+UNION ALL
 SELECT 'Under a COLLATION, H2 takes different ids for the same. Use a database without one.'
 WHERE EXISTS ({setting 'COLLATION'} AND SETTING_VALUE <> 'OFF')
 UNION ALL
