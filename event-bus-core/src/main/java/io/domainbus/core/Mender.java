@@ -8,8 +8,6 @@ import java.time.Duration;
 
 /** Rebuilds the subscriptions of a bus that has a durable source, once a {@linkplain HeapSpikes heap spike} is over. */
 final class Mender implements Registration {
-    /** A rebuild waits until so many bytes can be had. */
-    private static final int ROOM = 1 << 20;
 
     private final Subscriptions subscriptions;
     private final EventLog log;
@@ -29,7 +27,7 @@ final class Mender implements Registration {
     private void mend() {
         int spikes = HeapSpikes.count();
         if (spikes != mended) {
-            byte[] unused = new byte[ROOM];
+            HeapSpikes.requireRoom();
             subscriptions.all().forEach(BusSubscription::rebuild);
             subscriptions.all().forEach(each -> each.intake().restart(spikes));
             mended = spikes;

@@ -24,6 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -63,20 +64,18 @@ class HeapSpikeTest extends DatabaseTest {
     }
 
     @Test
+    void aConnectionIsNotEndedUntilTheHeapHasRoomForThat() throws IOException {
+        closeLater(new ChildJvm(folder, 32, Aborting.class, database.url)).await("aborted with room");
+    }
+
+    @Test
     void aTransactionThatCouldNotBeRolledBackAtOnceLeavesNoLockOrConnectionBehind() {
         AtomicInteger failuresLeft = new AtomicInteger();
-        DataSource source = new DelegatingDataSource(database.pool) {
-            @Override
-            public Connection getConnection() throws SQLException {
-                return Stand.in(Connection.class, super.getConnection(), (method, call) -> {
-                    if (failuresLeft.getAndDecrement() > 0) {
-                        throw new OutOfMemoryError();
-                    }
-                    return call.proceed();
-                });
+        JdbcStores stores = watched(database.pool, method -> {
+            if (failuresLeft.getAndDecrement() > 0) {
+                throw new OutOfMemoryError();
             }
-        };
-        JdbcStores stores = JdbcStores.builder(source).codec(TestDatabase.CODEC).build();
+        });
 
         assertThatThrownBy(() -> stores.useTransaction(tx -> {
                     tx.publish(placed("a", 1));
@@ -93,19 +92,11 @@ class HeapSpikeTest extends DatabaseTest {
 
     @Test
     void aConnectionIsGivenBackAlsoIfTheHeapHasBrokenAClassOfItsDriver() {
-        DataSource source = new DelegatingDataSource(database.pool) {
-            @Override
-            public Connection getConnection() throws SQLException {
-                return Stand.in(Connection.class, super.getConnection(), (method, call) -> {
-                    if (method.equals("abort")) {
-                        throw new NoClassDefFoundError();
-                    }
-                    return call.proceed();
-                });
+        endAConnection(watched(database.pool, method -> {
+            if (method.equals("abort")) {
+                throw new NoClassDefFoundError();
             }
-        };
-
-        endAConnection(JdbcStores.builder(source).codec(TestDatabase.CODEC).build());
+        }));
 
         assertThat(database.pool.getHikariPoolMXBean().getActiveConnections()).isZero();
     }
@@ -113,16 +104,7 @@ class HeapSpikeTest extends DatabaseTest {
     @Test
     void aConnectionOnWhichTheHeapRanOutIsEnded() {
         AtomicInteger aborts = new AtomicInteger();
-        DataSource source = new DelegatingDataSource(database.pool) {
-            @Override
-            public Connection getConnection() throws SQLException {
-                return Stand.in(Connection.class, super.getConnection(), (method, call) -> {
-                    aborts.addAndGet(method.equals("abort") ? 1 : 0);
-                    return call.proceed();
-                });
-            }
-        };
-        JdbcStores stores = JdbcStores.builder(source).codec(TestDatabase.CODEC).build();
+        JdbcStores stores = watched(database.pool, method -> aborts.addAndGet(method.equals("abort") ? 1 : 0));
 
         assertThatThrownBy(() -> stores.useTransaction(tx -> {
                     tx.publish(placed("a", 1));
@@ -132,6 +114,20 @@ class HeapSpikeTest extends DatabaseTest {
 
         assertThat(aborts).hasValue(1);
         assertThat(stores.outbox().size()).isZero();
+    }
+
+    /** Returns stores whose connections tell the name of each method before they run it. */
+    private static JdbcStores watched(DataSource pool, Consumer<String> before) {
+        DataSource source = new DelegatingDataSource(pool) {
+            @Override
+            public Connection getConnection() throws SQLException {
+                return Stand.in(Connection.class, super.getConnection(), (method, call) -> {
+                    before.accept(method);
+                    return call.proceed();
+                });
+            }
+        };
+        return JdbcStores.builder(source).codec(TestDatabase.CODEC).build();
     }
 
     private static List<Placed> events(int from, int to) {
@@ -149,7 +145,9 @@ class HeapSpikeTest extends DatabaseTest {
         subscribe(node.stores(), node.bus(), counts);
         System.out.println("started");
         Await.until("it is time", () -> counts.least() >= (busy ? 2 * AGGREGATES : BACKLOG));
-        fillHeap();
+        fillHeap(SPIKE);
+        hog = null;
+        hasSpiked = true;
         System.out.println("recovered");
         Await.until("all are handled", () -> counts.least() == BACKLOG + AGGREGATES);
         counts.overtaken.forEach(name -> System.err.println("Overtaken in " + name));
@@ -196,7 +194,7 @@ class HeapSpikeTest extends DatabaseTest {
     }
 
     /** Nothing here may load a class. */
-    private static void fillHeap() {
+    private static void fillHeap(long forNanos) {
         long end = Long.MAX_VALUE;
         for (int size = 10_000; System.nanoTime() < end; ) {
             try {
@@ -204,12 +202,48 @@ class HeapSpikeTest extends DatabaseTest {
                 more[0] = hog;
                 hog = more;
             } catch (OutOfMemoryError full) {
-                end = size == 1 ? Math.min(end, System.nanoTime() + SPIKE) : end;
+                end = size == 1 ? Math.min(end, System.nanoTime() + forNanos) : end;
                 size = Math.max(1, size / 10);
             }
         }
-        hog = null;
-        hasSpiked = true;
+    }
+
+    /** Fails a transaction on a heap that has little room, and frees the heap once that transaction waits. */
+    static final class Aborting {
+        @SuppressWarnings("UnusedVariable") // it only holds the heap
+        private static volatile byte[] little = new byte[300_000];
+
+        private static volatile boolean hadRoom;
+        private static volatile boolean hasFailed;
+
+        public static void main(String[] arguments) {
+            ChildJvm.haltWithParent();
+            JdbcStores stores = watched(impatientPool(arguments[0]), method -> {
+                if (method.equals("abort")) {
+                    hadRoom = hog == null;
+                }
+            });
+            endAConnection(stores);
+            Thread main = Thread.currentThread();
+            Thread freeing = new Thread(() -> {
+                while (!hasFailed || main.getState() != Thread.State.TIMED_WAITING) {
+                    Thread.onSpinWait();
+                }
+                hog = null;
+            });
+            freeing.setDaemon(true);
+            freeing.start();
+            try {
+                stores.useTransaction(tx -> {
+                    fillHeap(0);
+                    little = null;
+                    hasFailed = true;
+                    throw new OutOfMemoryError();
+                });
+            } catch (OutOfMemoryError expected) {
+                System.out.println(hadRoom ? "aborted with room" : "aborted too soon");
+            }
+        }
     }
 
     /** How far each subscription has come in each aggregate. */

@@ -1,6 +1,7 @@
 package io.domainbus.jdbc.tx;
 
 import io.domainbus.Registration;
+import io.domainbus.core.support.HeapSpikes;
 import io.domainbus.jdbc.dialect.SqlDialect;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -17,6 +18,9 @@ final class Loan implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Loan.class);
 
     private static final long HEAP_PAUSE_NANOS = 50_000_000;
+
+    /** The wait for room has an end, since the heap may be held by whoever waits for this loan. */
+    private static final int MOST_PAUSES_FOR_ROOM = 200;
 
     private final Connection connection;
     private final SqlDialect dialect;
@@ -141,11 +145,17 @@ final class Loan implements AutoCloseable {
         }
     }
 
-    /** It outlasts a full heap, since a transaction that is left open would keep its locks for good. */
+    /**
+     * It outlasts a full heap, since a transaction that is left open would keep its locks for good. A driver that runs out of
+     * heap in {@code abort} may count as closed with its socket open, so that call waits for room.
+     */
     @Override
     public void close() {
-        while (true) {
+        for (int pauses = 0; ; pauses++) {
             try {
+                if (ranOutOfHeap && pauses < MOST_PAUSES_FOR_ROOM) {
+                    HeapSpikes.requireRoom();
+                }
                 giveBack();
                 return;
             } catch (OutOfMemoryError full) {

@@ -44,8 +44,9 @@ public final class Loop {
         this.job = job;
         this.step = step;
         // A class that fails to load on a full heap stays broken, so those that a failure needs are loaded now.
-        var unused =
-                Failures.stackTrace(new IllegalStateException(Backoff.after(1).toString()));
+        Throwable rehearsal = new IllegalStateException(Backoff.after(1).toString());
+        rehearsal.setStackTrace(Thread.currentThread().getStackTrace()); // a frame of the JDK needs one more
+        var unused = Failures.stackTrace(rehearsal);
     }
 
     /** Has it make a step soon. Cheap, and never blocks. */
