@@ -40,11 +40,18 @@ final class Checkup {
                                 ? status.lastError().stream()
                                 : Stream.empty())
                 .findFirst();
-        String otherwise = heldUp
-                ? "the bus does not take its events"
-                : status.sources().stream().anyMatch(source -> source.state() == SourceStatus.State.COMPLETED)
-                        ? "its stream has ended"
-                        : "its backend or its store does not answer";
-        return "'" + id + "' is out of date: " + error.map(Failures::summary).orElse(otherwise);
+        return "'" + id + "' is out of date: "
+                + error.map(Failures::summary).orElseGet(() -> withoutError(status, heldUp));
+    }
+
+    private static String withoutError(SyncStatus status, boolean heldUp) {
+        if (heldUp) {
+            return "the bus does not take its events";
+        } else if (status.sources().isEmpty()) {
+            return "it is waiting for its store, or for the bus to take its earlier events";
+        }
+        return status.sources().stream().anyMatch(source -> source.state() == SourceStatus.State.COMPLETED)
+                ? "its stream has ended"
+                : "its backend or its store does not answer";
     }
 }

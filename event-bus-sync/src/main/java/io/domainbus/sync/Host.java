@@ -81,12 +81,16 @@ final class Host<T> {
         enqueue(id, replica);
     }
 
+    /** Judges each partition by its first replica that is not stopped, which may be waiting behind one that is. */
     Health.OfSource health() {
-        List<Replica<T>> working;
+        List<Replica<T>> wanted;
         synchronized (this) {
-            working = replicas.values().stream().map(Deque::getFirst).toList();
+            wanted = replicas.values().stream()
+                    .flatMap(queue ->
+                            queue.stream().filter(each -> !each.isStopped()).limit(1))
+                    .toList();
         }
-        return Checkup.of(name, working, settings.scheduler().clock().instant());
+        return Checkup.of(name, wanted, settings.scheduler().clock().instant());
     }
 
     synchronized boolean isStopped() {

@@ -28,7 +28,8 @@ final class Ledger<T> {
     /** The stored checkpoint is not the one that was loaded. */
     static final class Overtaken extends EventBusException {
         Overtaken(PartitionId id) {
-            super("The checkpoint of '" + id + "' has changed in the store. Is a second engine syncing it?");
+            super("The checkpoint of '" + id
+                    + "' has changed in the store. Is a second engine syncing it, or was the store restored?");
         }
     }
 
@@ -49,6 +50,8 @@ final class Ledger<T> {
     /** A commit that threw may have happened all the same. The next one finds out, so it is not skipped. */
     private boolean inDoubt;
 
+    private boolean lastWriteThrew;
+
     Ledger(PartitionId id, StoredPartition<T> store, Announcer<BatchApplied> announcer, Clock clock) {
         this.id = id;
         this.store = store;
@@ -66,7 +69,11 @@ final class Ledger<T> {
 
     /** Reads the checkpoint, and hands the events that an earlier run left unsettled to the announcer. */
     void load() {
-        checkpoint = store.checkpoint();
+        Checkpoint stored = store.checkpoint();
+        // A store that has gone back, as after a fail-over, would repeat versions, which the announcer drops as known.
+        long version = Math.max(stored.eventVersion(), eventVersion());
+        checkpoint = new Checkpoint(stored.revision(), version, stored.size(), stored.state());
+        sweptTo = null;
         announcer.add(store.unsettled());
         inDoubt = false;
     }
@@ -111,6 +118,10 @@ final class Ledger<T> {
         return guessed.or(() -> tryApply(batches, lookUp(batches))).orElseThrow(() -> new Overtaken(id));
     }
 
+    boolean lastWriteThrew() {
+        return lastWriteThrew;
+    }
+
     boolean holdsSettledEvents() {
         return announcer.handedOver() > settled;
     }
@@ -119,7 +130,9 @@ final class Ledger<T> {
     void settle() {
         long handedOver = announcer.handedOver();
         if (handedOver > settled) {
+            lastWriteThrew = true;
             store.settle(handedOver);
+            lastWriteThrew = false;
             settled = handedOver;
         }
     }
@@ -177,7 +190,10 @@ final class Ledger<T> {
     private boolean commit(Commit commit) {
         boolean wasInDoubt = inDoubt;
         inDoubt = true;
-        if (!store.commit(commit)) {
+        lastWriteThrew = true;
+        boolean committed = store.commit(commit);
+        lastWriteThrew = false;
+        if (!committed) {
             inDoubt = wasInDoubt;
             return false;
         }

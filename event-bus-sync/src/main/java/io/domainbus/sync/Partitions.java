@@ -68,7 +68,7 @@ final class Partitions<T> implements PartitionedCollection<T> {
         CompletableFuture<Void> purged =
                 purging.caughtUp().thenRun(purging::stop).toCompletableFuture();
         host.settings().awaitIfAllowed(purged, PURGE_WAIT);
-        return purged;
+        return purged.copy(); // a caller that cancelled the original would keep the replica from stopping
     }
 
     /** Returns the replica if this was its last hold. */

@@ -98,6 +98,10 @@ final class Replica<T> implements SyncControl {
         finish();
     }
 
+    boolean isStopped() {
+        return stopped;
+    }
+
     CompletableFuture<Void> finished() {
         return finished;
     }
@@ -213,7 +217,8 @@ final class Replica<T> implements SyncControl {
         heldUp = current.hasArrivals() && !announcer.hasRoom();
         if (current.hasArrivals() && announcer.hasRoom()) {
             current.takeNext();
-            storeFailures = 0;
+            // A batch that needed no write does not show that the store has recovered.
+            storeFailures = ledger.lastWriteThrew() ? storeFailures : 0;
             postTurn();
         }
         if (!reading) {

@@ -4,6 +4,7 @@ import static io.domainbus.sync.FakeBackend.entity;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -65,6 +66,27 @@ class CheckpointTest extends OnVirtualTime {
     }
 
     @Test
+    void changesAreStillPublishedAfterTheStoreHasGoneBack() {
+        List<Commit> commits = new ArrayList<>();
+        store.afterCommit = commits::add;
+        SyncedCollection<String> todos = start(backend.rows(1, 1).liveOnly());
+        List<Commit> backup = List.copyOf(commits);
+        backend.rows(2, 3);
+        run();
+
+        store.real = SyncStore.inMemory();
+        backup.forEach(store.real.partition(new PartitionId("todos", null), String.class)::commit);
+        backend.rows(4, 4);
+        bus.advance(MINUTE);
+
+        assertThat(contents(todos)).isEqualTo(backend.contents());
+        assertThat(changes()).containsExactly("+1", "+2", "+3", "+2 +3", "+4");
+        assertThat(bus.published(BatchApplied.class))
+                .extracting(BatchApplied::aggregateVersion)
+                .containsExactly(1L, 2L, 3L, 4L, 5L);
+    }
+
+    @Test
     void aStoreThatCannotBeReadIsReportedAndTriedAgain() {
         failStore();
         SyncedCollection<String> todos = start(backend.rows(1, 2).paginated());
@@ -99,5 +121,43 @@ class CheckpointTest extends OnVirtualTime {
         bus.advance(Duration.ofSeconds(4));
 
         assertThat(failures()).extracting(SyncFailed::attempt).containsExactly(1, 2, 3, 4, 5, 6);
+    }
+
+    @Test
+    void aStoreThatCannotForgetEventsIsTriedLessAndLessOften() {
+        start(backend.rows(1, 2).polling(Schedule.whenIdle(MINUTE)));
+        store.beforeCall = method -> {
+            if (method.equals("settle")) {
+                throw new IllegalStateException("read-only");
+            }
+        };
+
+        bus.advance(Duration.ofSeconds(4));
+
+        assertThat(failures()).extracting(SyncFailed::attempt).containsExactly(1, 2, 3, 4, 5);
+        store.heal();
+    }
+
+    @Test
+    void aStoreThatCannotRemoveRowsIsTriedLessAndLessOftenUntilItHasRecovered() {
+        SyncedCollection<String> todos = start(backend.rows(1, 2).polling(Schedule.whenIdle(MINUTE)));
+        backend.forget("1");
+        store.beforeCommit = commit -> {
+            if (!commit.removed().isEmpty()) {
+                throw new IllegalStateException("disk full");
+            }
+        };
+
+        todos.resync();
+        bus.advance(Duration.ofSeconds(4));
+        store.heal();
+        bus.advance(MINUTE.multipliedBy(2));
+        assertThat(contents(todos)).containsOnlyKeys("2");
+        failStore();
+        todos.resync();
+        run();
+
+        assertThat(failures()).extracting(SyncFailed::attempt).containsExactly(1, 2, 3, 4, 5, 6, 1);
+        store.heal();
     }
 }

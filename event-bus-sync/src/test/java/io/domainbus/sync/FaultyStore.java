@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** Wraps a store, so that a test can watch or fail its calls, and pass it off as durable. */
 final class FaultyStore implements SyncStore {
-    final SyncStore real = SyncStore.inMemory();
+    volatile SyncStore real = SyncStore.inMemory();
     volatile Consumer<String> beforeCall = method -> {};
     volatile Consumer<Commit> beforeCommit = commit -> {};
     volatile Consumer<Commit> afterCommit = commit -> {};
@@ -17,10 +17,10 @@ final class FaultyStore implements SyncStore {
     @Override
     @SuppressWarnings("unchecked") // the proxy forwards to a partition of this type
     public <T> StoredPartition<T> partition(PartitionId id, Class<T> type) {
-        StoredPartition<T> target = real.partition(id, type);
         return (StoredPartition<T>) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {StoredPartition.class}, (proxy, method, arguments) -> {
                     beforeCall.accept(method.getName());
+                    StoredPartition<T> target = real.partition(id, type);
                     if (arguments != null && arguments[0] instanceof Commit commit) {
                         beforeCommit.accept(commit);
                         boolean committed = target.commit(commit);

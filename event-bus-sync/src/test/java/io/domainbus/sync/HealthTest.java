@@ -63,6 +63,21 @@ class HealthTest extends OnVirtualTime {
     }
 
     @Test
+    void aPartitionThatWaitsBehindItsEarlierOpeningIsOutOfTouch() {
+        PartitionedCollection<String> todos = partitioned(backend.rows(1, 3).paginated());
+        Partition<String> earlier = todos.open("work");
+        run();
+        failStore();
+        earlier.close();
+        todos.open("work");
+
+        assertThat(reasonsAfterAMinute()).singleElement().asString().contains("'todos/work'", "its store");
+        store.heal();
+        bus.advance(MINUTE);
+        assertThat(todos().isWell()).isTrue();
+    }
+
+    @Test
     void aFullBusThatHoldsItBackIsNamed() {
         CompletableFuture<Void> unstuck = jamTheBus();
         start(backend.rows(1, 5_000).paginated());

@@ -91,6 +91,21 @@ class PartitionsTest extends OnVirtualTime {
     }
 
     @Test
+    void aPartitionCanBeOpenedAfterAPurgeWhoseCallerGaveUpWaiting() {
+        backend.rows(1, 2);
+        open("work").close();
+        failStore();
+        assertThat(byList.purge("work").toCompletableFuture().cancel(false)).isTrue();
+        store.heal();
+
+        Partition<String> work = open("work");
+        bus.advance(MINUTE);
+
+        assertThat(work.caughtUp()).isCompleted();
+        assertThat(changes()).containsExactly("+1 +2", "-1 -2", "+1 +2");
+    }
+
+    @Test
     void anOpenPartitionCannotBePurged() {
         open("work");
 

@@ -134,6 +134,20 @@ class StatusTest extends OnVirtualTime {
     }
 
     @Test
+    void aStreamThatIsStillBeingReopenedIsNotCurrent() {
+        FakeStream<List<Entity<String>>> first = new FakeStream<>();
+        SyncedCollection<String> todos = start(SyncStrategy.newToOld(
+                backfill -> backfill.paginated(backend::fetchBefore),
+                tail -> tail.live(cursor -> first.isOver() ? neverConnected -> {} : first)));
+
+        first.fail(new IllegalStateException("reset"));
+        bus.advance(Duration.ofSeconds(20));
+
+        assertThat(todos.status().caughtUp()).isFalse();
+        assertThat(source(todos, "tail").lastError()).get().asString().contains("reset");
+    }
+
+    @Test
     void aSourceThatAnotherPartitionsRetryAfterHoldsBackShowsUntilWhen() {
         PartitionedCollection<String> byList = partitioned(backend.liveOnly());
         byList.open("work");

@@ -70,8 +70,9 @@ final class PushRun<R extends Reading, I> extends Run<R> implements Flow.Subscri
         return reader.reconnects();
     }
 
-    boolean mayStaySilent() {
-        return reader.idleLimit() == null;
+    /** Returns whether the stream is subscribed to, and promises no heartbeats. */
+    boolean isOpenWithoutHeartbeats() {
+        return subscription.get() != null && reader.idleLimit() == null;
     }
 
     @Override

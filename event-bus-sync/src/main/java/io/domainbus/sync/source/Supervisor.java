@@ -196,7 +196,8 @@ public final class Supervisor<R extends Reading> {
         Run<R> current = run;
         long now = scheduler.nanoTime();
         // A stream that promises no heartbeats can show that it works only by staying open.
-        boolean lasted = current instanceof PushRun<R, ?> stream && stream.mayStaySilent() && now - stableFrom >= 0;
+        boolean lasted =
+                current instanceof PushRun<R, ?> stream && stream.isOpenWithoutHeartbeats() && now - stableFrom >= 0;
         Optional<Instant> heldUntil = Optional.ofNullable(current).flatMap(each -> each.requests.pausedUntil());
         synchronized (applied) {
             return new Condition(
