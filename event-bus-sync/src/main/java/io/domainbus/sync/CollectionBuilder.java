@@ -50,9 +50,9 @@ public final class CollectionBuilder<T> {
         }
 
         /**
-         * Adds cadence repair, for a backend where a write can become visible behind the cursor. Once the backlog is
-         * read, a separate worker pages forward through the recent window, waits, and does so again. It never touches
-         * the sync state. Default: no repair.
+         * Adds a repair, for a backend where a write can become visible behind the cursor. Once the backlog is read, a
+         * further source pages forward through the recent window, waits, and does so again. It moves no stored cursor.
+         * Default: no repair.
          *
          * @throws IllegalArgumentException unless the strategy is oldToNew, newToOld or bidirectional
          */

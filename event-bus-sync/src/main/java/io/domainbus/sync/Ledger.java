@@ -152,13 +152,13 @@ final class Ledger<T> {
         int offers = batches.stream().mapToInt(batch -> batch.rows().size()).sum();
         Merge<T> merge = new Merge<>(store, stored, offers);
         List<BatchApplied> events = new ArrayList<>();
-        List<Effect> progress = new ArrayList<>();
+        List<Effect> effects = new ArrayList<>();
         SyncState state = state();
         for (Encoded<T> batch : batches) {
             Merge.Changes changes = merge.offer(batch.rows(), batch.step().precedence(), state);
             addEvents(changes.upserted(), changes.deleted(), events);
             SyncState advanced = batch.step().advance().apply(state, changes);
-            progress.add(!changes.isEmpty() ? Effect.ROWS : advanced.equals(state) ? Effect.NOTHING : Effect.STATE);
+            effects.add(!changes.isEmpty() ? Effect.ROWS : advanced.equals(state) ? Effect.NOTHING : Effect.STATE);
             state = advanced;
         }
         Checkpoint next = next(state, events, merge.growth());
@@ -167,7 +167,7 @@ final class Ledger<T> {
                 && state.equals(state())
                 && commit.added().isEmpty()
                 && commit.replaced().isEmpty();
-        return needless || commit(commit) ? Optional.of(progress) : Optional.empty();
+        return needless || commit(commit) ? Optional.of(effects) : Optional.empty();
     }
 
     private void remove(List<StoredRow> rows, SyncState state) {

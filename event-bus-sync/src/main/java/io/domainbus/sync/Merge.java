@@ -61,8 +61,8 @@ final class Merge<T> {
         batches++;
         boolean reconciling = precedence == Precedence.RECONCILING;
         long generation = reconciling ? state.seenFrom() : state.generation();
-        // What was read before a reload or a reconciliation began has no say against what is read for it, whatever its
-        // key.
+        // What was read before a reload or a reconciliation began has no say against what is read for it,
+        // whatever its key.
         long outdatedBelow = reconciling || !state.isReconciled() ? state.generation() : 0;
         List<Entry> taken = new ArrayList<>(batch.size());
         UpdateKey oldestNews = null;

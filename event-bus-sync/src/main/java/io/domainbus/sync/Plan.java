@@ -43,7 +43,7 @@ record Plan<T>(
 
     Plan<T> with(Repair<T> added) {
         if (head == null) {
-            throw new IllegalArgumentException("Cadence repair needs a cursor, and this strategy has none");
+            throw new IllegalArgumentException("repair needs a cursor, and this strategy has none");
         }
         return new Plan<>(kind, roles, head, listings, added, reconcileEvery);
     }

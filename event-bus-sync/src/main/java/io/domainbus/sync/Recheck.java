@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Recheck<T> implements Reader.Pull<Step<T>> {
 
+    private static final String NAME = "recheck";
+
     private final PageFetcher<T> fetchBefore;
     private Walk round = newRound();
     private @Nullable Cursor readUpTo;
@@ -26,12 +28,12 @@ final class Recheck<T> implements Reader.Pull<Step<T>> {
 
     static <T> Role<T> role(PageFetcher<T> fetchBefore, String backfill, String tail) {
         return new Role<>(
-                "recheck",
+                NAME,
                 Role.Kind.CHECK,
                 state -> !state.reloading()
                         ? Need.DONE
                         : state.position(backfill).done() ? Need.NOW : Need.NOT_YET,
-                List.of(context -> listing(fetchBefore, tail).open("recheck", context)));
+                List.of(context -> listing(fetchBefore, tail).open(NAME, context)));
     }
 
     /** It keeps no position: what it reads is recent, and so is little. */

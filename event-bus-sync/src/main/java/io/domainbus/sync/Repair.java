@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Cadence repair: reads the recent window again and again, for writes that became visible behind the cursor. */
+/** Reads the recent window again and again, for writes that became visible behind the cursor. */
 record Repair<T>(PageFetcher<T> fetcher, RepairWindow window, Duration every) {
     static final String NAME = "repair";
 

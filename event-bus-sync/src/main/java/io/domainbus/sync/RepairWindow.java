@@ -4,7 +4,7 @@ import io.domainbus.support.Checks;
 import java.time.Duration;
 
 /**
- * How far behind the cursor a write can still become visible, and so how much cadence repair reads again. It is asked on
+ * How far behind the cursor a write can still become visible, and so how much a repair reads again. It is asked on
  * a pool thread before each pass. If it throws, as the built-in ones do for another kind of key, only the repair fails.
  */
 @FunctionalInterface

@@ -20,8 +20,9 @@ import org.jspecify.annotations.Nullable;
  * which owns every field that is not volatile; whatever happens posts a task, and a turn follows.
  *
  * <p>A turn loads the checkpoint if need be, starts a generation if one is due, writes what the sources have read, and
- * publishes. A failure of the store drops the sources, and after a pause everything starts again from the checkpoint. A
- * stopped replica reads no more, and has finished once the bus has its events.
+ * publishes. A batch that cannot be written fails only its source. Any other failure of the store drops all sources, and
+ * after a pause everything starts again from the checkpoint. A stopped replica reads no more, and has finished once the
+ * bus has its events.
  */
 final class Replica<T> implements SyncControl {
     /** How long settled events may stay in the store, in the hope that a commit will take them along. */

@@ -19,7 +19,7 @@ record Settings(
 
     /** Waits for the future unless this thread must not, and returns whether it was allowed to. */
     boolean awaitIfAllowed(CompletableFuture<?> future, Duration limit) {
-        if (!scheduler.mayBlock() || Serial.isCurrentThread()) {
+        if (!scheduler.mayBlock() || Serial.isInTask()) {
             return false;
         }
         try {

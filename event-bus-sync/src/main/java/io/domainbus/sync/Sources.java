@@ -19,8 +19,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The supervised sources of a partition from one reload to the next, and the queue of what they have read. Only the
- * partition's writer uses it, but for the outlet's methods, {@link #cancel} and {@link #status}.
+ * The supervised sources of a partition until it reloads or its store fails, and the queue of what they have read. Only
+ * the partition's writer uses it, but for the outlet's methods, {@link #cancel} and {@link #status}.
  */
 final class Sources<T> implements Run.Outlet<Step<T>> {
     /** How the sources are faring, and whether all that follow the backend are in touch with it. */
@@ -39,7 +39,7 @@ final class Sources<T> implements Run.Outlet<Step<T>> {
     private final Queue<Arrival<T>> arrivals = new ArrayDeque<>();
     private final AtomicInteger unwritten = new AtomicInteger();
 
-    /** Takes, last, whom to tell which source's cursor has expired. These sources are then of no more use. */
+    /** Tells {@code onExpiry} the name of a source whose cursor has expired. These sources are then of no more use. */
     Sources(
             Plan<T> plan,
             Backend backend,
@@ -144,7 +144,7 @@ final class Sources<T> implements Run.Outlet<Step<T>> {
         arrivals.clear();
     }
 
-    /** Takes the time at which the partition will start its sources again, if it is waiting to. */
+    /** If the partition is waiting to start its sources again, {@code restart} says until when. */
     Status status(SyncState stored, Optional<Instant> restart) {
         List<SourceStatus> all = new ArrayList<>();
         boolean current = true;

@@ -6,13 +6,14 @@
  * which knows only those before it:
  *
  * <ol>
- *   <li>Writing. The {@code Ledger} takes each {@code Arrival} of a {@code Step}, has {@code Merge} decide by {@code Precedence}
- *       which rows are taken, and commits them.
+ *   <li>Writing. The {@code Ledger} takes each {@code Step}, has {@code Merge} decide by {@code Precedence} which rows are
+ *       taken, and commits them.
  *   <li>Reading. A strategy becomes a {@code Plan} of {@code Role}s and {@code Listing}s, whose readers make the steps.
  *       {@code DirectionalPlans}, {@code ListThenWatch}, {@code UpdatedSince} and {@code CustomPlans} make the plans, from
  *       {@code PagedFeed}, {@code LiveFeed} and {@code Walk}. {@code Recheck}, {@code Repair} and {@code Reconciliation} add to them.
  *   <li>Running. A collection's {@code Host} has a {@code Replica} for each partition, which runs the plan as its {@code Sources}.
- *       {@code Reporter} and {@code Checkup} tell of trouble, and applications hold {@code Handles} and {@code Partitions}.
+ *       What they read queues for the ledger as {@code Arrival}s. {@code Reporter} and {@code Checkup} tell of trouble, and
+ *       applications hold {@code Handles} and {@code Partitions}.
  * </ol>
  *
  * <p>What needs none of this package's types is in the packages below it.

@@ -18,7 +18,7 @@ public final class Backend {
     private final AtomicLong pausedUntil;
     private volatile long lastStart;
 
-    /** Takes, last, what finds in a failure the pause that the backend asks for. */
+    /** The function {@code askedPause} finds in a failure the pause that the backend asks for. */
     public Backend(
             BusScheduler scheduler,
             String name,

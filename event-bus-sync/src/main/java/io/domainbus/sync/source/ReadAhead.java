@@ -7,7 +7,7 @@ package io.domainbus.sync.source;
  */
 final class ReadAhead {
     static final int LEAST = 4;
-    static final int MOST = 32;
+    private static final int MOST = 32;
 
     private static final int ENTITIES = 4000;
     private static final int WRITES_TO_WIDEN = 4;

@@ -38,7 +38,7 @@ public final class Serial implements Executor {
     }
 
     /** Returns whether the caller is one of the sync's own tasks, which must not wait for another. */
-    public static boolean isCurrentThread() {
+    public static boolean isInTask() {
         return inTask.get();
     }
 
