@@ -87,6 +87,18 @@ class CheckpointTest extends OnVirtualTime {
     }
 
     @Test
+    void aResyncRefillsAStoreThatHasGoneBackWhileTheBackendIsQuiet() {
+        SyncedCollection<String> todos = start(backend.rows(1, 2).oldToNew());
+        store.real = SyncStore.inMemory();
+
+        todos.resync();
+        bus.advance(MINUTE);
+
+        assertThat(contents(todos)).isEqualTo(backend.contents());
+        assertThat(changes()).containsExactly("+1 +2", "+1 +2");
+    }
+
+    @Test
     void aStoreThatCannotBeReadIsReportedAndTriedAgain() {
         failStore();
         SyncedCollection<String> todos = start(backend.rows(1, 2).paginated());
