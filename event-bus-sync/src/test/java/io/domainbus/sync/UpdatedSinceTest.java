@@ -97,6 +97,22 @@ class UpdatedSinceTest extends OnVirtualTime {
     }
 
     @Test
+    void ourClockRunningAheadHidesNeitherALaterWriteNorALateCommit() {
+        write("a", Duration.ZERO);
+        SyncedCollection<String> todos = start(strategy);
+        bus.advance(MINUTE.multipliedBy(3));
+        skew = MINUTE.multipliedBy(-2);
+
+        write("b", Duration.ZERO);
+        bus.advance(SECOND);
+        assertEqual(todos);
+        write("late", Duration.ofSeconds(3));
+        bus.advance(SECOND);
+
+        assertEqual(todos);
+    }
+
+    @Test
     void aTimestampFromTheFutureHidesNoLaterWrite() {
         write("future", Duration.ofDays(-365));
         SyncedCollection<String> todos = start(strategy);

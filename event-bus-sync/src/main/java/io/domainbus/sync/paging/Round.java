@@ -17,16 +17,17 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  *
  * <p>Only then does {@code since} move, to the backend's time at the round's start less the overlap. That time is
- * estimated from below, by the newest timestamp that has been seen and the time that has passed here since then.
+ * estimated from below, by the newest timestamp that has been seen and the time that has passed here since then. Our clock
+ * may jump, so {@code since} stops just past that timestamp, and each newer one starts the estimate afresh.
  *
- * @param lag the most by which the backend's clock can be behind ours; null until a row has been seen
+ * @param newest null until a row has been seen
  * @param began our time at the round's start; null between rounds
  * @param calmPasses how many passes in a row have missed nothing; -1 if the present one is not going to count
  * @param token of the next page; null between passes
  */
 public record Round(
         Instant since,
-        @Nullable Duration lag,
+        @Nullable Sighting newest,
         @Nullable Instant began,
         int calmPasses,
         long previousDigest,
@@ -34,6 +35,18 @@ public record Round(
         @Nullable String token) {
     private static final int CALM_PASSES = 2;
     private static final String ABSENT = "-";
+
+    /** A timestamp, and our time when it was first seen. */
+    public record Sighting(Instant timestamp, Instant seen) {
+        /** Backends that count in seconds cut off the rest. */
+        private static final Duration JUST_PAST = Duration.ofSeconds(1);
+
+        /** Returns up to when the backend's writes are all visible at that time of ours. The future counts as the present. */
+        Instant settledAt(Instant now, Duration overlap) {
+            Instant backendsNow = min(timestamp, seen).plus(Duration.between(seen, now));
+            return min(backendsNow.minus(overlap), timestamp.plus(JUST_PAST));
+        }
+    }
 
     /**
      * What one request brought.
@@ -54,15 +67,15 @@ public record Round(
         if (text == null) {
             return resting(Instant.EPOCH, null);
         }
-        String[] parts = text.split(" ", 7);
+        String[] parts = text.split(" ", 8);
         return new Round(
                 Instant.parse(parts[0]),
-                parts[1].equals(ABSENT) ? null : Duration.parse(parts[1]),
-                parts[2].equals(ABSENT) ? null : Instant.parse(parts[2]),
-                Integer.parseInt(parts[3]),
-                Long.parseLong(parts[4]),
+                parts[1].equals(ABSENT) ? null : new Sighting(Instant.parse(parts[1]), Instant.parse(parts[2])),
+                parts[3].equals(ABSENT) ? null : Instant.parse(parts[3]),
+                Integer.parseInt(parts[4]),
                 Long.parseLong(parts[5]),
-                parts.length == 7 ? parts[6] : null);
+                Long.parseLong(parts[6]),
+                parts.length == 8 ? parts[7] : null);
     }
 
     /** Folds a value into a digest. */
@@ -72,7 +85,8 @@ public record Round(
     }
 
     public String encode() {
-        String fixed = Stream.of(since, lag, began, calmPasses, previousDigest, digest)
+        String sighting = newest == null ? ABSENT + " " + ABSENT : newest.timestamp + " " + newest.seen;
+        String fixed = Stream.of(since, sighting, began, calmPasses, previousDigest, digest)
                 .map(part -> Objects.toString(part, ABSENT))
                 .collect(Collectors.joining(" "));
         return token == null ? fixed : fixed + " " + token;
@@ -89,33 +103,35 @@ public record Round(
      */
     public Round after(Page page, @Nullable Instant oldestNews, Duration overlap) {
         Instant start = began == null ? page.asked() : began;
-        Duration behind = lagAfter(page);
-        Instant nextSince =
-                behind == null ? since : max(since, start.minus(behind).minus(overlap));
+        Sighting latest = newestAfter(page);
+        Instant nextSince = latest == null ? since : max(since, latest.settledAt(start, overlap));
         // A row that is newer than that was not missed: the next round asks for it in any case.
         int calm = oldestNews != null && oldestNews.isBefore(nextSince) ? -1 : calmPasses;
         long sum = mix(digest, page.digest());
         if (page.next() != null) {
-            return new Round(since, behind, start, calm, previousDigest, sum, page.next());
+            return new Round(since, latest, start, calm, previousDigest, sum, page.next());
         }
         boolean complete = token == null || sum == previousDigest || calm + 1 == CALM_PASSES;
-        return complete ? resting(nextSince, behind) : new Round(since, behind, start, calm + 1, sum, 0, null);
+        return complete ? resting(nextSince, latest) : new Round(since, latest, start, calm + 1, sum, 0, null);
     }
 
-    private static Round resting(Instant since, @Nullable Duration lag) {
-        return new Round(since, lag, null, -1, 0, 0, null);
+    private static Round resting(Instant since, @Nullable Sighting newest) {
+        return new Round(since, newest, null, -1, 0, 0, null);
     }
 
-    /** A timestamp from the future counts as one of the present. */
-    private @Nullable Duration lagAfter(Page page) {
-        if (page.newest() == null) {
-            return lag;
+    private @Nullable Sighting newestAfter(Page page) {
+        Instant timestamp = page.newest();
+        if (timestamp != null && (newest == null || timestamp.isAfter(newest.timestamp))) {
+            return new Sighting(timestamp, page.answered());
         }
-        Duration age = max(Duration.ZERO, Duration.between(page.newest(), page.answered()));
-        return lag == null || age.compareTo(lag) < 0 ? age : lag;
+        return newest;
     }
 
-    private static <C extends Comparable<? super C>> C max(C a, C b) {
-        return a.compareTo(b) < 0 ? b : a;
+    private static Instant max(Instant a, Instant b) {
+        return a.isBefore(b) ? b : a;
+    }
+
+    private static Instant min(Instant a, Instant b) {
+        return a.isBefore(b) ? a : b;
     }
 }
