@@ -9,6 +9,7 @@ import static io.domainbus.jdbc.DurableSubscriptionContract.events;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.domainbus.DeadLetter;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventCodec;
 import io.domainbus.RetryPolicy;
@@ -16,8 +17,12 @@ import io.domainbus.contract.OrderEvent.Paid;
 import io.domainbus.contract.OrderEvent.Placed;
 import io.domainbus.jackson.JacksonEventCodec;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -161,6 +166,83 @@ class VersionsTest extends InstancesTest {
         assertThat(stores().subscriptions().list())
                 .map(StoredSubscription::name)
                 .containsExactly("mailer");
+    }
+
+    @Test
+    void aRenameDoesNotWaitForAnOldInstanceThatTheSubscriptionWasLeftTo() {
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        Instance first = new Instance();
+        first.bus.subscribeAsync(
+                Placed.class,
+                named("mailer"),
+                event -> old.publishAndSettle(List.of(event)).thenCompose(recorded -> gate));
+        Instance second = new Instance().with(Placed.class, named("mailer"), old);
+        for (String name : List.of("search", "audit", "billing")) {
+            first.with(name, search);
+            second.with(name, search);
+        }
+        first.start();
+        commit(placed("a", 1));
+        old.await(1);
+        second.start();
+        Await.until("the load is being evened out", () -> second.relay.stats().active());
+        Instance next = new Instance()
+                .with(Placed.class, named("mail").formerly("mailer"), mail)
+                .start();
+        commit(paid("a", 2));
+        search.await(6); // so both have heard of the new name
+
+        gate.complete(null);
+
+        Await.until("the new name runs", () -> next.relay.stats().active());
+        DomainEvent later = placed("a", 3);
+        commit(later);
+        assertThat(mail.await(1)).containsExactly(later);
+    }
+
+    @Test
+    void aRenameGoesOnIfTheDatabaseRestartsWhileTheOldNameIsStillHeld() {
+        Instance first = new Instance().with("search", search);
+        first.bus.subscribeAsync(
+                Placed.class,
+                named("mailer"),
+                event -> old.publishAndSettle(List.of(event)).thenCompose(recorded -> new CompletableFuture<>()));
+        first.start();
+        List<DomainEvent> events = List.of(placed("a", 1), placed("a", 2));
+        commit(events.get(0));
+        old.await(1);
+        new Instance()
+                .with(Placed.class, named("mail").formerly("mailer"), mail)
+                .start();
+        commit(events.get(1));
+        search.await(2); // so it has heard of the new name
+
+        database.execute("UPDATE domainbus_log SET stamp = 0"); // a relay takes that for a restart
+
+        assertThat(mail.await(2)).isEqualTo(events);
+    }
+
+    @Test
+    void whatTookEffectUnderANewNameDoesNotAgainAfterACrashAndARollback() {
+        new Instance().with("mailer", old).start().stop();
+        List<DomainEvent> events = List.of(placed("a", 1), placed("b", 1), placed("a", 2));
+        Instance next = new Instance();
+        next.stores.subscribe(
+                next.bus, Placed.class, named("mail").formerly("mailer"), (each, tx) -> both.handle(each));
+        commit(events.subList(0, 2));
+        next.start().drain().stop();
+        // The crash has cut off the last save, and the removal of a letter that was redriven.
+        database.execute("UPDATE domainbus_subscriptions SET position = 1");
+        stores().deadLetters()
+                .add(new DeadLetter("mail", events.get(0), Optional.empty(), Instant.now(), 0, 0, true, Map.of()));
+
+        Instance back = new Instance();
+        back.stores.subscribe(back.bus, Placed.class, named("mailer"), (each, tx) -> both.handle(each));
+        commit(events.get(2));
+        back.start().drain();
+        Await.done(back.bus.subscription("mailer").orElseThrow().redriveAll());
+
+        assertThat(both.events()).containsExactlyInAnyOrderElementsOf(events);
     }
 
     @Test

@@ -141,8 +141,26 @@ public final class SubscriptionTable {
                     newTenure(),
                     seen.tenure(),
                     instance);
+            if (renamed == 1 && name.equals(seen.formerName())) {
+                copyMarks(sql, seen, name);
+            }
             return renamed == 1 ? moveLetters(sql, seen.name(), name) : 0;
         });
+    }
+
+    /** Code that is rolled back to does not know the newer name, so it gets the marks of the events that may come again. */
+    private static void copyMarks(Sql sql, SubscriptionRow from, String to) throws SQLException {
+        String copy = """
+                INSERT INTO {prefix}processed (subscription_key, event_id, processed_at)
+                SELECT {textParameter}, mark.event_id, mark.processed_at FROM (
+                    SELECT event_id FROM {prefix}log WHERE position > ?
+                    UNION SELECT event_id FROM {prefix}dead_letters WHERE subscription_key = ?) AS unfinished
+                JOIN {prefix}processed AS mark ON mark.subscription_key = ? AND mark.event_id = unfinished.event_id
+                WHERE NOT EXISTS (
+                    SELECT 1 FROM {prefix}processed AS own WHERE own.subscription_key = ? AND own.event_id = mark.event_id)
+                """;
+        sql.limitSilence(Database.PATIENT);
+        sql.update(copy, StoredText.key(to), from.progress().settled(), from.key(), from.key(), StoredText.key(to));
     }
 
     /** Moves the letters of a name that has no row. Those of one that has move when it is renamed. */

@@ -38,7 +38,7 @@ final class Claiming {
         } else if (seat.replaying != null) {
             prepareReplay(seat, seat.replaying, roster);
         } else if (roster.isSuperseded(name)) {
-            return;
+            letGo(seat, roster);
         } else if (row == null) {
             found(seat, roster);
         } else {
@@ -46,6 +46,15 @@ final class Claiming {
             if (roster.isFree(row)) {
                 acquire(seat, row, history);
             }
+        }
+    }
+
+    /** Releases the row of a seat that has no track, if it is still this instance's, as after a restart of the database. */
+    void letGo(Seat seat, Roster roster) {
+        SubscriptionRow row = roster.rows().get(seat.declaration.key());
+        if (row != null && lease.instance.equals(row.holder())) {
+            lease.distrust();
+            table.release(row.tenure(), null);
         }
     }
 
@@ -57,7 +66,7 @@ final class Claiming {
         if (earlier == null) {
             lease.distrust();
             table.create(name, seat.start);
-        } else if (roster.isFree(earlier)) {
+        } else if (!roster.isHeldElsewhere(earlier)) { // its heir is superseded, and would never take it
             lease.distrust();
             table.rename(earlier, name, lease.instance);
             log.info("{} takes over from '{}'", seat, Text.line(earlier.name()));

@@ -188,11 +188,8 @@ final class Keeper {
     }
 
     private void dismiss(Seat seat, Roster roster) {
-        SubscriptionRow row = roster.rows().get(seat.declaration.key());
         if (seat.isShared()) {
-            if (row != null && lease.instance.equals(row.holder())) { // it may be held without a track
-                shared.subscriptions().release(row.tenure(), null);
-            }
+            claiming.letGo(seat, roster);
             unannounced = true;
             shared.instances().withdraw(seat.declaration);
             announce();

@@ -94,8 +94,12 @@ record Roster(
 
     /** Returns whether this instance may take a subscription that it does not hold. */
     boolean isFree(SubscriptionRow row) {
-        boolean held = row.holder() != null && !row.holder().equals(me) && live.contains(row.holder());
-        return !held && others(row.key()).noneMatch(each -> each.instance().equals(row.heir()));
+        return !isHeldElsewhere(row)
+                && others(row.key()).noneMatch(each -> each.instance().equals(row.heir()));
+    }
+
+    boolean isHeldElsewhere(SubscriptionRow row) {
+        return row.holder() != null && !row.holder().equals(me) && live.contains(row.holder());
     }
 
     /** Returns the row that a name takes over: that of a former name or, after a rollback, that of its successor. */
