@@ -43,11 +43,7 @@ public final class Log {
             long released,
             long incarnation,
             boolean waiting,
-            boolean anchored) {
-        public Anchor noAnchor() {
-            return new Anchor(incarnation, 0, 0, 0);
-        }
-    }
+            boolean anchored) {}
 
     /** All the events after one position and up to another. */
     public record Page(long after, List<Envelope> events, long upTo, long lastStamp, long lastLoggedAt) {}
@@ -106,7 +102,7 @@ public final class Log {
     public Anchor anchorAt(Head head) {
         Page last = read(head.position() - 1, head.position());
         return last.events().isEmpty()
-                ? head.noAnchor()
+                ? new Anchor(head.incarnation(), 0, 0, 0)
                 : new Anchor(head.incarnation(), last.upTo(), last.lastStamp(), last.lastLoggedAt());
     }
 
@@ -167,12 +163,14 @@ public final class Log {
                 "SELECT max(position) FROM {prefix}passed WHERE passed_at <= {now} - ?", retention.toMillis()));
         long trimmed = head().trimmed();
         long end = Math.min(Math.min(due, settled), trimmed + TRIM_ROWS);
+        String delete = "DELETE FROM {prefix}log WHERE position > ? AND position <= ?";
         return end > trimmed
                 && database.write(sql -> {
-                    // The head first, so that a reader never takes a missing row for a log that has gone back.
+                    sql.update(delete, trimmed - TRIM_ROWS, trimmed); // what a trim that failed has left
+                    // The head before its rows, so that a reader never takes a missing row for a log that has gone
+                    // back.
                     sql.update("UPDATE {prefix}head SET trimmed = ? WHERE trimmed < ?", end, end);
-                    sql.update(
-                            "DELETE FROM {prefix}log WHERE position > ? AND position <= ?", trimmed - TRIM_ROWS, end);
+                    sql.update(delete, trimmed, end);
                     sql.update("DELETE FROM {prefix}passed WHERE position <= ?", end);
                     return true;
                 });

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An event as the columns that the outbox, the log and the dead-letter queue share: the dialects' {@code eventColumns}. */
 public final class StoredEvent {
-    public static final int COLUMN_COUNT = 11;
+    private static final int COLUMN_COUNT = 11;
     public static final String PARAMETERS = Sql.repeat("?", ", ", COLUMN_COUNT);
 
     private StoredEvent() {}
