@@ -10,9 +10,11 @@ import static io.domainbus.SubscriptionOptions.named;
 import static io.domainbus.jdbc.DurableSubscriptionContract.events;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.domainbus.DeadLetter;
 import io.domainbus.DomainEvent;
 import io.domainbus.EventBus;
 import io.domainbus.EventHandler;
+import io.domainbus.HandlerError;
 import io.domainbus.Health;
 import io.domainbus.Health.Problem;
 import io.domainbus.RetryPolicy;
@@ -22,7 +24,12 @@ import io.domainbus.spi.Operable;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
@@ -85,6 +92,23 @@ class HealthTest extends InstancesTest {
                 () -> of(holder.bus, "cache").letters() == 3
                         && of(other.bus, "mail").letters() == 3);
         assertThat(of(other.bus, "cache").letters()).isZero();
+    }
+
+    @Test
+    void storedLettersKeepTheirAgeThroughARestart() {
+        Instant dayAgo = Instant.now().minus(Duration.ofDays(1));
+        HandlerError error = new HandlerError("mail", "placed", UUID.randomUUID(), "Refusal", "no such address", "");
+        List<DomainEvent> events = events(2, 2);
+        for (int i = 0; i < 2; i++) {
+            stores().deadLetters()
+                    .add(new DeadLetter(
+                            "mail", events.get(i), Optional.of(error), dayAgo.plusSeconds(i), 0, 0, false, Map.of()));
+        }
+
+        Instance restarted = new Instance().with("mail", mail).start();
+
+        awaitProblems(restarted.bus, "mail", HOLDING_LETTERS);
+        assertThat(of(restarted.bus, "mail").problems().get(0).since()).isEqualTo(dayAgo);
     }
 
     @Test

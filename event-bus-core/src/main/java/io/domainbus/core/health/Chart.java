@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,10 +45,15 @@ final class Chart {
         lastWithoutLag = lastLook;
     }
 
-    /** Joins what the engine and the sources have found of one subscription. */
+    /** Joins what the engine, the sources and the dead-letter queue have found of one subscription. */
     OfSubscription subscription(
-            String name, @Nullable OfSubscription here, List<OfSubscription> bySources, long letters, Instant now) {
+            String name,
+            @Nullable OfSubscription here,
+            List<OfSubscription> bySources,
+            @Nullable OfSubscription inQueue,
+            Instant now) {
         List<Problem> problems = new ArrayList<>();
+        long letters = inQueue != null ? inQueue.letters() : 0;
         Optional<String> holder = Optional.empty();
         Lag lag = Lag.NONE;
         long elsewhere = 0;
@@ -64,7 +70,13 @@ final class Chart {
             letters += here.letters();
         }
         if (letters > 0) {
-            problems.add(holding(letters, here != null || !bySources.isEmpty(), now));
+            Instant since = Stream.ofNullable(inQueue)
+                    .flatMap(found -> found.problems().stream())
+                    .map(Problem::since)
+                    .filter(now::isAfter)
+                    .findFirst()
+                    .orElse(now);
+            problems.add(holding(letters, here != null || !bySources.isEmpty(), since));
         }
         Optional<Problem> hint = problems.stream()
                 .filter(problem -> problem.kind() == Problem.Kind.BEHIND)
@@ -108,12 +120,14 @@ final class Chart {
         return Duration.between(since, now).compareTo(patience) >= 0;
     }
 
-    private static Problem holding(long letters, boolean isKnown, Instant now) {
+    private static Problem holding(long letters, boolean isKnown, Instant since) {
         String holds = "It holds " + count(letters, "dead letter");
         return isKnown
-                ? new Problem(Problem.Kind.HOLDING_LETTERS, now, holds)
+                ? new Problem(Problem.Kind.HOLDING_LETTERS, since, holds)
                 : new Problem(
-                        Problem.Kind.LETTERS_LEFT, now, holds + ", and this instance has no subscription of that name");
+                        Problem.Kind.LETTERS_LEFT,
+                        since,
+                        holds + ", and this instance has no subscription of that name");
     }
 
     private Problem behind(Lag lag, Optional<Problem> hint, Instant now) {

@@ -4,6 +4,8 @@ import io.domainbus.DeadLetters;
 import io.domainbus.Health;
 import io.domainbus.Health.Lag;
 import io.domainbus.Health.OfSource;
+import io.domainbus.Health.Problem;
+import io.domainbus.spi.DurableDeadLetterQueue;
 import io.domainbus.spi.Probe;
 import java.util.List;
 import java.util.Optional;
@@ -16,9 +18,24 @@ record LetterCount(DeadLetters letters) implements Probe {
         return new Health(
                 letters.countsBySubscription().entrySet().stream()
                         .map(count -> new Health.OfSubscription(
-                                count.getKey(), List.of(), Lag.NONE, count.getValue(), Optional.empty(), 0))
+                                count.getKey(),
+                                oldest(count.getKey()),
+                                Lag.NONE,
+                                count.getValue(),
+                                Optional.empty(),
+                                0))
                         .toList(),
                 List.of());
+    }
+
+    /** Only a durable queue can have letters that are older than this bus. */
+    private List<Problem> oldest(String subscription) {
+        return letters instanceof DurableDeadLetterQueue
+                ? letters.list(subscription, 1).stream()
+                        .map(first ->
+                                new Problem(Problem.Kind.HOLDING_LETTERS, first.attemptedAt(), "Its oldest letter"))
+                        .toList()
+                : List.of();
     }
 
     @Override

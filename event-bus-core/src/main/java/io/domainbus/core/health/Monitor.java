@@ -141,21 +141,21 @@ public final class Monitor implements Registration {
         }
 
         List<OfSubscription> subscriptions() {
-            Map<String, Long> counts = new TreeMap<>();
-            letters.subscriptions().forEach(each -> counts.put(each.name(), each.letters()));
+            Map<String, OfSubscription> inQueue = new TreeMap<>();
+            letters.subscriptions().forEach(each -> inQueue.put(each.name(), each));
             Map<String, List<OfSubscription>> bySources = sources.stream()
                     .flatMap(sample -> sample.subscriptions().stream())
                     .collect(groupingBy(OfSubscription::name, TreeMap::new, toList()));
             List<OfSubscription> all = new ArrayList<>();
             for (OfSubscription here : subscriptions.get()) {
                 String name = here.name();
-                all.add(subscription(name, here, bySources.getOrDefault(name, List.of()), counts));
+                all.add(subscription(name, here, bySources.getOrDefault(name, List.of()), inQueue));
                 bySources.remove(name);
             }
-            bySources.forEach((name, found) -> all.add(subscription(name, null, found, counts)));
+            bySources.forEach((name, found) -> all.add(subscription(name, null, found, inQueue)));
             if (sources.isEmpty() || !sources.stream().allMatch(Sample::keepsQuiet)) {
-                all.forEach(known -> counts.remove(known.name()));
-                counts.keySet().forEach(name -> all.add(subscription(name, null, List.of(), counts)));
+                all.forEach(known -> inQueue.remove(known.name()));
+                inQueue.keySet().forEach(name -> all.add(subscription(name, null, List.of(), inQueue)));
             }
             return all;
         }
@@ -174,8 +174,11 @@ public final class Monitor implements Registration {
         }
 
         private OfSubscription subscription(
-                String name, @Nullable OfSubscription here, List<OfSubscription> found, Map<String, Long> counts) {
-            return chart("Subscription", ":", name).subscription(name, here, found, counts.getOrDefault(name, 0L), now);
+                String name,
+                @Nullable OfSubscription here,
+                List<OfSubscription> found,
+                Map<String, OfSubscription> inQueue) {
+            return chart("Subscription", ":", name).subscription(name, here, found, inQueue.get(name), now);
         }
 
         /** Two sources may have one name, as two outboxes do; they are told apart by their order. */
