@@ -40,6 +40,8 @@
     <error-prone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</error-prone.options>
     <!-- The stores refuse the files of 2.5 and 2.6, which do not recover from a crash. -->
     <h2.version>2.4.240</h2.version>
+    <!-- For tests that end before the optimizing compiler pays off. Those of the engine keep it, since it exposes races. -->
+    <short-lived-jvm>-XX:TieredStopAtLevel=1</short-lived-jvm>
   </properties>
 
   <dependencyManagement>

@@ -12,6 +12,10 @@
   <artifactId>event-bus-console</artifactId>
   <description>A page and a JSON API for those who operate a bus.</description>
 
+  <properties>
+    <argLine>${short-lived-jvm}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.domainbus</groupId>

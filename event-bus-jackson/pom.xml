@@ -12,6 +12,10 @@
   <artifactId>event-bus-jackson</artifactId>
   <description>Events as JSON, with Jackson 2.</description>
 
+  <properties>
+    <argLine>${short-lived-jvm}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.domainbus</groupId>

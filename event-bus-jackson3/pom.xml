@@ -13,6 +13,7 @@
   <description>Events as JSON, with Jackson 3.</description>
 
   <properties>
+    <argLine>${short-lived-jvm}</argLine>
     <!-- The oldest line that is supported. It shares its jackson-annotations with event-bus-jackson. -->
     <jackson3.version>3.1.8</jackson3.version>
   </properties>

@@ -13,6 +13,7 @@
   <description>The transactional outbox and the durable stores, on PostgreSQL, MariaDB, SQLite and H2.</description>
 
   <properties>
+    <argLine>${short-lived-jvm}</argLine>
     <!-- What runs on a second way to reach the same database. -->
     <contracts>LogSubscriptionsTest,JdbcDeadLetterQueueTest,JdbcSyncStoreTest,ProcessedMarksTest,StoredValuesTest</contracts>
   </properties>
@@ -143,12 +144,20 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <executions>
+              <!-- These tests mostly wait, so two run at once. Those on a server cannot, since they restart it. -->
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <forkCount>2</forkCount>
+                </configuration>
+              </execution>
               <execution>
                 <id>h2</id>
                 <goals>
                   <goal>test</goal>
                 </goals>
                 <configuration>
+                  <forkCount>2</forkCount>
                   <reportNameSuffix>h2</reportNameSuffix>
                   <includes>${contracts},*CrashTest,SettingsTest</includes>
                   <systemPropertyVariables>
@@ -162,6 +171,7 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
+                  <forkCount>2</forkCount>
                   <reportNameSuffix>h2-memory</reportNameSuffix>
                   <excludes>*CrashTest,SettingsTest,**/*$*</excludes>
                   <systemPropertyVariables>

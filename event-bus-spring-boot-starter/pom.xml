@@ -177,7 +177,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <argLine>${short-lived-jvm}</argLine>
           <!-- Boot 4's health types are there only to be compiled against. -->
           <classpathDependencyExcludes>org.springframework.boot:spring-boot-health</classpathDependencyExcludes>
         </configuration>

@@ -13,6 +13,7 @@
   <description>Checks the manual and the module boundaries. Not published.</description>
 
   <properties>
+    <argLine>${short-lived-jvm}</argLine>
     <maven.install.skip>true</maven.install.skip>
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>

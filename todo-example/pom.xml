@@ -13,6 +13,7 @@
   <description>A whole hexagonal application on Domainbus.</description>
 
   <properties>
+    <argLine>${short-lived-jvm}</argLine>
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>

@@ -28,7 +28,7 @@ final class Transaction implements Tx {
         AtomicBoolean wake = new AtomicBoolean();
         try {
             return database.transaction(Database.PATIENT, sql -> {
-                Transaction tx = new Transaction(database.guarded(sql), sql, outbox);
+                Transaction tx = new Transaction(sql.guarded(), sql, outbox);
                 try {
                     T result = work.run(tx);
                     TimedAttempt attempt = TimedAttempt.CURRENT.get();

@@ -7,19 +7,31 @@ import io.domainbus.Health.OfSource;
 import io.domainbus.Health.Problem;
 import io.domainbus.spi.DurableDeadLetterQueue;
 import io.domainbus.spi.Probe;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Looks at the dead-letter queue, which shows among the sources only while it fails. */
-record LetterCount(DeadLetters letters) implements Probe {
+final class LetterCount implements Probe {
+    private final DeadLetters letters;
+
+    /** Read once for each subscription, for as long as it has letters. */
+    private final Map<String, List<Problem>> oldest = new HashMap<>();
+
+    LetterCount(DeadLetters letters) {
+        this.letters = letters;
+    }
 
     @Override
     public Health look() {
+        Map<String, Long> counts = letters.countsBySubscription();
+        oldest.keySet().retainAll(counts.keySet());
         return new Health(
-                letters.countsBySubscription().entrySet().stream()
+                counts.entrySet().stream()
                         .map(count -> new Health.OfSubscription(
                                 count.getKey(),
-                                oldest(count.getKey()),
+                                oldest.computeIfAbsent(count.getKey(), this::readOldest),
                                 Lag.NONE,
                                 count.getValue(),
                                 Optional.empty(),
@@ -29,7 +41,7 @@ record LetterCount(DeadLetters letters) implements Probe {
     }
 
     /** Only a durable queue can have letters that are older than this bus. */
-    private List<Problem> oldest(String subscription) {
+    private List<Problem> readOldest(String subscription) {
         return letters instanceof DurableDeadLetterQueue
                 ? letters.list(subscription, 1).stream()
                         .map(first ->

@@ -75,12 +75,7 @@ public final class Database {
         return new Sql(connection, this::expand);
     }
 
-    /** Returns statements that are refused once an error has ended their transaction, as PostgreSQL's all are. */
-    public Sql guarded(Sql sql) {
-        return sql.guarded();
-    }
-
-    /** Fails if a statement on a connection that is not {@link #guarded} would commit by itself, despite what it says. */
+    /** Fails if a statement on a connection that is not {@link Sql#guarded} would commit by itself, despite what it says. */
     public void checkOpen(Connection connection) throws SQLException {
         if (hasOneWriter) {
             RollbackGuard.checkOpen(connection, null);

@@ -65,7 +65,7 @@ public final class Sql {
     }
 
     /** Returns statements in the same transaction that are refused once an error has ended it, as PostgreSQL's all are. */
-    Sql guarded() {
+    public Sql guarded() {
         return new Sql(requireNonNull(loan).guarded(), expand);
     }
 
