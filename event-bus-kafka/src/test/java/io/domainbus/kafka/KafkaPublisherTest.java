@@ -11,7 +11,8 @@ import io.domainbus.EventBusException;
 import io.domainbus.EventMetadata;
 import io.domainbus.UndecodableEvent;
 import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -105,10 +106,9 @@ class KafkaPublisherTest extends BrokerTest {
 
     @Test
     void withoutABrokerEveryCallFailsAndNamesTheServers() throws Exception {
-        String nobody;
-        try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            nobody = "127.0.0.1:" + port.getLocalPort();
-        }
+        Socket deaf = closing(new Socket());
+        deaf.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        String nobody = "127.0.0.1:" + deaf.getLocalPort();
         KafkaPublisher publisher = closing(builder()
                         .bootstrapServers(nobody)
                         .property("max.block.ms", 300)

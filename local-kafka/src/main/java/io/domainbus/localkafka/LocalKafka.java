@@ -6,8 +6,10 @@ import static java.util.Map.entry;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -34,20 +36,18 @@ public final class LocalKafka implements AutoCloseable {
 
     private final Path folder = Files.createTempDirectory("local-kafka");
     private final Map<String, String> settings = new HashMap<>();
+
+    /** Holds the broker's ports while it does not run, so that no other process is given them. Connections are refused. */
+    private final Map<Integer, Socket> reserved = new HashMap<>();
+
     private final String servers;
     private final Admin admin;
     private @Nullable KafkaRaftServer server;
 
     private LocalKafka(Map<String, String> overrides) throws Exception {
-        String internal;
-        String controller;
-        try (ServerSocket first = freePort();
-                ServerSocket second = freePort();
-                ServerSocket third = freePort()) {
-            servers = HOST + ":" + first.getLocalPort();
-            internal = HOST + ":" + second.getLocalPort();
-            controller = HOST + ":" + third.getLocalPort();
-        }
+        servers = HOST + ":" + reserve(0);
+        String internal = HOST + ":" + reserve(0);
+        String controller = HOST + ":" + reserve(0);
         settings.putAll(Map.ofEntries(
                 entry("process.roles", "broker,controller"),
                 entry("node.id", "1"),
@@ -123,6 +123,7 @@ public final class LocalKafka implements AutoCloseable {
             server.shutdown();
             server.awaitShutdown();
             server = null;
+            List.copyOf(reserved.keySet()).forEach(this::reserve);
         }
     }
 
@@ -130,6 +131,7 @@ public final class LocalKafka implements AutoCloseable {
     public void resume() {
         if (server == null) {
             server = new KafkaRaftServer(new KafkaConfig(settings, false), Time.SYSTEM);
+            releasePorts();
             server.startup();
         }
     }
@@ -138,10 +140,24 @@ public final class LocalKafka implements AutoCloseable {
     public void close() throws IOException {
         admin.close();
         stop();
+        releasePorts();
         Utils.delete(folder.toFile());
     }
 
-    private static ServerSocket freePort() throws IOException {
-        return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    /** Takes this port, or any free one for 0, and returns its number. */
+    private int reserve(int port) {
+        try {
+            Socket holder = new Socket();
+            holder.setReuseAddress(true); // the stopped broker's connections linger
+            holder.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+            reserved.put(holder.getLocalPort(), holder);
+            return holder.getLocalPort();
+        } catch (IOException taken) {
+            throw new UncheckedIOException("Cannot reserve the port " + port, taken);
+        }
+    }
+
+    private void releasePorts() {
+        reserved.values().forEach(holder -> Utils.closeQuietly(holder, "a reserved port"));
     }
 }
