@@ -12,6 +12,11 @@
   <artifactId>event-bus-kafka</artifactId>
   <description>Events across machines, as CloudEvents on a Kafka topic.</description>
 
+  <properties>
+    <!-- The tests are too short to repay the optimizing compiler's work on a broker. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.domainbus</groupId>

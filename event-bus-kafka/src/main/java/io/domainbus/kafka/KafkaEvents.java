@@ -85,7 +85,7 @@ public final class KafkaEvents implements AutoCloseable {
      * <p>A service that has never read the topic starts from the earliest record. A name that is added to it later misses
      * nothing that was sent after this object was built.
      *
-     * <p>In the group's name, characters of the subscription's name other than ASCII letters, digits, dots, underscores
+     * <p>In the group's name, characters of the subscription's name other than ASCII letters, digits, underscores
      * and hyphens are escaped, as in {@code my%20mail}. Records of aborted transactions are left out. An instance that
      * cannot reach the brokers for a session's length starts no event until the group has confirmed its partitions.
      *
@@ -143,7 +143,7 @@ public final class KafkaEvents implements AutoCloseable {
         private int maxInFlight = 1024;
         private Duration grace = Duration.ofSeconds(2);
         private Duration youth = Duration.ofMinutes(1);
-        private Duration stall = Duration.ofMinutes(1);
+        private Duration tending = Duration.ofMillis(500);
 
         private Builder() {}
 
@@ -223,9 +223,15 @@ public final class KafkaEvents implements AutoCloseable {
 
         /** For tests, which cannot wait for a minute. */
         @CanIgnoreReturnValue
-        Builder times(Duration youth, Duration stall) {
+        Builder youth(Duration youth) {
             this.youth = youth;
-            this.stall = stall;
+            return this;
+        }
+
+        /** For tests, most of which wait for a commit. */
+        @CanIgnoreReturnValue
+        Builder tending(Duration interval) {
+            tending = interval;
             return this;
         }
 
@@ -275,7 +281,7 @@ public final class KafkaEvents implements AutoCloseable {
                     name, source != null ? source.toASCIIString() : "/" + name, required(codec, "codec"), skippable);
             return new KafkaEvents(
                     new Topic(name, servers, settings, format),
-                    new FeedSettings(maxInFlight, grace, youth, stall),
+                    new FeedSettings(maxInFlight, grace, youth, tending),
                     List.copyOf(headers));
         }
 

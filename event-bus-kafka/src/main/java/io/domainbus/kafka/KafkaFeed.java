@@ -53,7 +53,7 @@ public final class KafkaFeed implements AutoCloseable {
     /**
      * Starts no further event, and gives those that have started the {@linkplain KafkaEvents.Builder#handoverGrace grace} to
      * settle. The stage completes once the progress is committed and the groups are left, for each of which an absent broker
-     * gets 5 s. The bus stays open.
+     * gets 5 s. A rebalance that is under way can add up to a session's length. The bus stays open.
      */
     public CompletionStage<Void> closeAsync() {
         stop();

@@ -31,7 +31,7 @@ class AbsenceTest extends BrokerTest {
         }
         Queue<String> log = feedLog();
 
-        feed(builder().times(Duration.ZERO, PATIENCE), bus());
+        feed(builder().youth(Duration.ZERO), bus());
 
         eventually(() -> assertThat(log)
                 .anyMatch(line -> line.contains("keeps the offsets of the group '" + group + ".absent'")));
@@ -70,7 +70,7 @@ class AbsenceTest extends BrokerTest {
                 Map.of("offsets.retention.minutes", "1", "offsets.retention.check.interval.ms", "500")));
         forgetful.createTopic(topic, 1, Map.of());
         KafkaEvents.Builder settings =
-                builder().bootstrapServers(forgetful.servers()).times(Duration.ofSeconds(30), PATIENCE);
+                builder().bootstrapServers(forgetful.servers()).youth(Duration.ofSeconds(30));
         KafkaEvents kafka = closing(settings.build());
         kafka.publisher().publish(Step.of("a", 1));
         for (String service : List.of(group, "stopped")) {

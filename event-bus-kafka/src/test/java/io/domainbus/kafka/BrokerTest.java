@@ -101,6 +101,7 @@ abstract class BrokerTest {
                 .bootstrapServers(broker.servers())
                 .topic(topic)
                 .codec(Step.CODEC)
+                .tending(Duration.ofMillis(50))
                 .consumerProperty("fetch.max.wait.ms", 50); // a closing consumer waits for its last fetch
     }
 
@@ -289,6 +290,7 @@ abstract class BrokerTest {
             if (broker == null) {
                 broker = LocalKafka.start(Map.of(
                         "auto.create.topics.enable", "false",
+                        "group.consumer.assignment.interval.ms", "0",
                         "group.consumer.heartbeat.interval.ms", "200",
                         "group.consumer.min.heartbeat.interval.ms", "200"));
                 context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL).put(LocalKafka.class, broker);

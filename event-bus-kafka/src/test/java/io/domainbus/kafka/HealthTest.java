@@ -11,6 +11,8 @@ import io.domainbus.EventBus;
 import io.domainbus.Health;
 import io.domainbus.Health.Problem;
 import java.time.Duration;
+import java.util.List;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +57,43 @@ class HealthTest extends BrokerTest {
                 .containsExactly(WITHOUT_HOLDER, OUT_OF_TOUCH));
         broker.resume();
         eventually(() -> assertThat(bus.health().isWell()).isTrue());
+    }
+
+    @Test
+    void anOffsetThatStandsStillIsReportedWithTheReason() throws Exception {
+        append(List.of(Step.of("a", 1), Step.of("stuck", 1)));
+        bus.subscribe(Step.class, named("mail"), event -> {
+            if (event.aggregateId().equals("stuck")) {
+                gate.await();
+            }
+        });
+
+        feed(bus);
+
+        eventually(() -> assertThat(mail().problems())
+                .filteredOn(problem -> problem.kind() == BEHIND)
+                .anyMatch(problem -> problem.reason().matches("It is 1 event behind.*'stuck'.*")));
+    }
+
+    @Test
+    void anInstanceThatIsLeftWithoutAPartitionIsWellButOneWithoutATopicIsNot() {
+        KafkaFeed owner = feed(bus(event -> {}));
+        eventually(() -> assertThat(owner.stats().partitions()).hasSize(1));
+        bus.subscribe(Step.class, named("steps"), event -> {});
+        EventBus astray = closing(
+                busBuilder(Step.CODEC).unwellAfter(Duration.ofMillis(200)).build());
+        astray.subscribe(Step.class, named("steps"), event -> {});
+        KafkaEvents.Builder shortSession =
+                builder().consumerProperty("heartbeat.interval.ms", 100).consumerProperty("session.timeout.ms", 1000);
+
+        feed(shortSession, bus);
+        closing(shortSession.topic(topic + "-missing").build()).feed(group + "-astray", astray);
+
+        Awaitility.await()
+                .during(Duration.ofSeconds(2)) // longer than a session
+                .atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(problems(bus)).isEmpty());
+        eventually(() -> assertThat(problems(astray)).containsExactly(WITHOUT_HOLDER));
     }
 
     private Health.OfSubscription mail() {

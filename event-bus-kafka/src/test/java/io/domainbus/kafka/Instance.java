@@ -28,16 +28,19 @@ final class Instance implements AutoCloseable {
     }
 
     final KafkaFeed feed;
+    final EventBus bus;
 
     private final Database database;
-    private final EventBus bus;
     private final KafkaEvents kafka;
     private final @Nullable OutboxRelay relay;
 
     Instance(String name, Role role, Path folder, String servers, String topic, String group) {
         database = new Database(folder);
         JdbcStores stores = database.stores(Step.CODEC);
-        bus = JdkEventBus.builder().deadLetters(stores.deadLetters()).build();
+        bus = JdkEventBus.builder()
+                .deadLetters(stores.deadLetters())
+                .unwellAfter(Duration.ofSeconds(5))
+                .build();
         bus.subscribe(Step.class, named("each").concurrency(2), event -> {
             stores.useTransaction(tx -> note(tx, "delivery", name, event));
             if (role == Role.HANGING) {

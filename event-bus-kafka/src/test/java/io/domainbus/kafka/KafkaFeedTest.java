@@ -74,7 +74,7 @@ class KafkaFeedTest extends BrokerTest {
     void anOffsetIsCommittedOnlyWhenEverythingBeforeItIsSettled() throws Exception {
         createTopic(1);
         append(List.of(Step.of("a", 1), Step.of("b", 1), Step.of("stuck", 1), Step.of("a", 2), Step.of("b", 2)));
-        KafkaFeed feed = feed(busWithStuckAggregate());
+        KafkaFeed feed = feed(builder().handoverGrace(Duration.ofMillis(100)), busWithStuckAggregate());
 
         eventually(() -> assertThat(feed.stats().settled()).isEqualTo(4));
         eventually(() -> assertThat(committed()).isEqualTo(2));
@@ -314,18 +314,6 @@ class KafkaFeedTest extends BrokerTest {
 
         eventually(() -> assertThat(committed()).isEqualTo(20_000));
         assertSameOrderPerAggregate(handled, events);
-    }
-
-    @Test
-    void anOffsetThatStandsStillIsReportedWithTheReason() throws Exception {
-        createTopic(1);
-        append(List.of(Step.of("a", 1), Step.of("stuck", 1)));
-        Queue<String> log = feedLog();
-
-        feed(builder().times(PATIENCE, Duration.ofMillis(1)), busWithStuckAggregate());
-
-        eventually(() -> assertThat(log)
-                .anyMatch(line -> line.matches(".*'all'.* has not got past offset 1 of partition 0 .*'stuck'.*")));
     }
 
     @Test

@@ -4,20 +4,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.domainbus.EventBus;
 import io.domainbus.localkafka.LocalKafka;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.RangeAssignor;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -93,6 +100,63 @@ class RebalanceTest extends BrokerTest {
         eventually(() -> assertThat(committed()).isEqualTo(2100));
         assertThat(old.stats().settled()).isEqualTo(551);
         assertSameOrderPerAggregate(first, events);
+    }
+
+    /** Tells when its consumer asks to join the group. */
+    public static final class Joining extends CooperativeStickyAssignor {
+        static final Semaphore requests = new Semaphore(0);
+
+        @Override
+        public ByteBuffer subscriptionUserData(Set<String> topics) {
+            requests.release();
+            return super.subscriptionUserData(topics);
+        }
+    }
+
+    @Test
+    void aFeedThatClosesDuringARebalanceLeavesNothingToRepeat() throws Exception {
+        createTopic(1);
+        append(Step.rounds(1, 1, 3));
+        KafkaEvents.Builder settings = builder()
+                .handoverGrace(PATIENCE)
+                .consumerProperty("heartbeat.interval.ms", 100)
+                .consumerProperty("session.timeout.ms", (int) PATIENCE.toMillis())
+                .consumerProperty("partition.assignment.strategy", Joining.class.getName());
+        KafkaFeed old = feed(settings, bus(event -> gate.await()));
+        eventually(() -> assertThat(old.stats().pending()).isEqualTo(3));
+
+        // A member that has joined and polls no more holds up the next rebalance.
+        Consumer<?, ?> slow = closing(new KafkaConsumer<>(
+                Map.of(
+                        "bootstrap.servers",
+                        broker.servers(),
+                        "group.id",
+                        group + ".steps",
+                        "enable.auto.commit",
+                        false,
+                        "partition.assignment.strategy",
+                        CooperativeStickyAssignor.class.getName()),
+                new ByteArrayDeserializer(),
+                new ByteArrayDeserializer()));
+        slow.subscribe(List.of(topic));
+        while (slow.groupMetadata().generationId() < 0) {
+            assertThat(slow.poll(Duration.ofMillis(20))).isEmpty();
+        }
+        Joining.requests.drainPermits();
+        settings.consumerProperty("partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
+        feed(settings, bus(second::add));
+        Joining.requests.acquire();
+
+        gate.countDown();
+        eventually(() -> assertThat(old.stats().settled()).isEqualTo(3));
+        var left = old.closeAsync();
+        eventually(() -> assertThat(old.stats().partitions()).isEmpty());
+        slow.unsubscribe();
+        left.toCompletableFuture().join();
+
+        append(List.of(Step.of("a0", 4)));
+        eventually(() -> assertThat(committed()).isEqualTo(4));
+        assertThat(second).map(Step::label).containsExactly("a0:4");
     }
 
     @Test

@@ -87,7 +87,7 @@ class StartsTest extends BrokerTest {
 
     @Test
     void aNameThatFirstAppearsLongAfterTheFeedStartsWithNewEvents() throws Exception {
-        feed(builder().times(Duration.ZERO, PATIENCE), bus);
+        feed(builder().youth(Duration.ZERO), bus);
         Queue<Long> late = subscribe(named("late"));
 
         append(Step.rounds(1, 7, 8));

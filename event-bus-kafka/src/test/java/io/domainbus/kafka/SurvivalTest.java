@@ -1,10 +1,12 @@
 package io.domainbus.kafka;
 
+import static io.domainbus.Health.Problem.Kind.OUT_OF_TOUCH;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.domainbus.Health;
+import io.domainbus.Health.Problem;
 import io.domainbus.kafka.Instance.Role;
 import java.util.List;
-import java.util.Queue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -13,8 +15,6 @@ class SurvivalTest extends ServiceTest {
     @Test
     @Timeout(600)
     void nothingIsLostOrReorderedAndEffectsHappenOnceThroughAJoinALeaveAKillAndABrokerRestart() throws Exception {
-        Queue<String> log = feedLog();
-
         Instance first = start("first");
         writeUntil(() -> assertThat(journal("effect", "first")).isNotEmpty());
 
@@ -29,12 +29,13 @@ class SurvivalTest extends ServiceTest {
         first.close();
         writeUntil(() -> assertThat(second.feed.stats().partitions()).hasSize(6));
 
-        broker.stop();
-        writeUntil(() -> assertThat(log)
-                .anyMatch(line -> line.contains("no answer from a broker") && line.contains(broker.servers())));
+        broker.stop(); // for 5 s, which outlasts the sessions and the sends
+        writeUntil(() -> assertThat(brokerProblems(second))
+                .anyMatch(problem ->
+                        problem.kind() == OUT_OF_TOUCH && problem.reason().contains(broker.servers())));
         assertThat(stores.outbox().size()).as("events that wait for the broker").isPositive();
         broker.resume();
-        writeUntil(() -> assertThat(log).anyMatch(line -> line.contains("heard from a broker again")));
+        writeUntil(() -> assertThat(brokerProblems(second)).isEmpty());
 
         eventually(() -> assertThat(stores.outbox().size()).isZero());
         int records = records().size();
@@ -44,6 +45,13 @@ class SurvivalTest extends ServiceTest {
         assertThat(deliveries).as("what the victim handled came again").hasSizeGreaterThan(published.size());
         assertSameOrderPerAggregate(steps(deliveries.stream().distinct().toList()), published);
         assertThat(stores.deadLetters().size()).isZero();
+    }
+
+    private static List<Problem> brokerProblems(Instance instance) {
+        return instance.bus.health().sources().stream()
+                .filter(source -> source.kind() == Health.OfSource.Kind.KAFKA)
+                .flatMap(source -> source.problems().stream())
+                .toList();
     }
 
     private Instance start(String name) {

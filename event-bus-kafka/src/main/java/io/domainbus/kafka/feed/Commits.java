@@ -1,5 +1,6 @@
 package io.domainbus.kafka.feed;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -49,10 +50,11 @@ final class Commits {
     void start(Collection<Partition> partitions) {
         Map<TopicPartition, OffsetAndMetadata> offsets = underWay ? Map.of() : offsets(partitions, metadataLimit);
         long sent = System.nanoTime();
-        if (!lapsed && !isMember() && !partitions.isEmpty()) {
+        boolean member = isMember();
+        if (!lapsed && !member && !partitions.isEmpty()) {
             log.warn("starts no further event until its group confirms that it still has its partitions");
         }
-        lapsed = !isMember();
+        lapsed = !member;
         if (offsets.isEmpty() || (offsets.equals(committed) && sent - confirmed < sessionNanos / 4)) {
             return;
         }
@@ -72,24 +74,33 @@ final class Commits {
         });
     }
 
-    /** Makes the last commit of partitions that are being given up. */
-    void finish(Collection<Partition> partitions, Duration limit) {
+    /**
+     * Makes the last commit of partitions that are being given up.
+     *
+     * @return false if a rebalance is in the way and the caller {@code mayRetry}: it is to poll, and call again
+     */
+    @CanIgnoreReturnValue
+    boolean finish(Collection<Partition> partitions, boolean mayRetry) {
         try {
             try {
-                commitNow(partitions, limit);
+                commitNow(partitions);
             } catch (OffsetMetadataTooLarge refused) {
                 dropMetadata();
-                commitNow(partitions, limit);
+                commitNow(partitions);
             }
         } catch (KafkaException error) {
+            if (mayRetry && error instanceof RebalanceInProgressException) {
+                return false;
+            }
             log.warn("could not commit its last offsets, so some events will be delivered again", error);
         }
+        return true;
     }
 
-    private void commitNow(Collection<Partition> partitions, Duration limit) {
+    private void commitNow(Collection<Partition> partitions) {
         Map<TopicPartition, OffsetAndMetadata> offsets = offsets(partitions, metadataLimit);
         if (!offsets.isEmpty() && (underWay || !committed.entrySet().containsAll(offsets.entrySet()))) {
-            consumer.commitSync(offsets, limit);
+            consumer.commitSync(offsets, Member.BROKER_PATIENCE);
         }
     }
 

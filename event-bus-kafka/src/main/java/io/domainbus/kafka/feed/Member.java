@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.domainbus.kafka.client.Versions;
 import io.domainbus.spi.Track;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 
@@ -28,7 +30,6 @@ import org.apache.kafka.common.errors.TimeoutException;
  */
 final class Member implements ConsumerRebalanceListener, AutoCloseable {
     private static final Duration SHORT_POLL = Duration.ofMillis(1);
-    private static final Duration TENDING = Duration.ofMillis(500);
     static final Duration BROKER_PATIENCE = Duration.ofSeconds(5);
     private static final String NEW_TOPIC =
             "finds that the topic was deleted and made again. It has missed whatever it had"
@@ -40,9 +41,10 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     private final Versions versions;
     private final Consumer<byte[], byte[]> consumer;
     private final Commits commits;
-    private final Silence silence;
     private final Map<TopicPartition, Partition> partitions = new HashMap<>();
     private boolean subscribed;
+    private boolean joined;
+    private Object answers = 0.0;
     private long nextTending = System.nanoTime();
 
     /** {@code starts} is for the partitions that have no commit. Without a group, it keeps the progress for the next member. */
@@ -53,13 +55,12 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         versions = Versions.of(seat.recipient, seat.topic.format().types(), seat.processStart);
         consumer = seat.topic.newConsumer(seat.isShared() ? seat.group : null, versions);
         commits = new Commits(consumer, seat.topic.settings().session(), seat.log);
-        silence = new Silence(consumer, seat);
     }
 
     /** Does a little work, or waits a little for some. */
     void step() {
         if (System.nanoTime() - nextTending >= 0) {
-            nextTending = System.nanoTime() + TENDING.toNanos();
+            nextTending = System.nanoTime() + seat.settings.tending().toNanos();
             tend();
         }
         if (!subscribed) {
@@ -83,8 +84,25 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         return windDown(partitions.values());
     }
 
+    /**
+     * Makes the last commit of a clean stop. A group refuses commits while it rebalances, so this takes part until that is over.
+     * A dead member can draw that out for a session's length.
+     */
+    void leave() {
+        if (!seat.isShared()) {
+            return;
+        }
+        partitions.values().forEach(this::stop);
+        long deadline = System.nanoTime() + seat.topic.settings().session().toNanos();
+        while (!commits.finish(partitions.values(), System.nanoTime() - deadline < 0)) {
+            step();
+        }
+        release(List.copyOf(partitions.values()));
+    }
+
     @Override
     public void onPartitionsAssigned(Collection<TopicPartition> assigned) {
+        joined = true;
         commits.assigned();
         nextTending = System.nanoTime();
         if (assigned.isEmpty()) {
@@ -114,6 +132,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     /** Another instance may have them already, so there is no grace and no commit. */
     @Override
     public void onPartitionsLost(Collection<TopicPartition> lost) {
+        joined = false;
         release(find(lost));
     }
 
@@ -144,23 +163,45 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
             if (holds() && !seat.leaving) {
                 partition.track.resume();
             }
-            partition.reportStall();
             partition.measureLag();
         }
-        silence.check();
-        seat.reading = subscribed && holds();
+        noteAnswers();
+        seat.reading = subscribed && (holds() || isSpare());
         seat.failure = seat.reading ? null : seat.failure;
     }
 
-    private void takeAllPartitions() {
-        List<TopicPartition> all;
+    /** To its caller, a consumer without a broker only seems to be idle. Its count of responses tells the two apart. */
+    private void noteAnswers() {
+        Object total = consumer.metrics().values().stream()
+                .filter(metric -> metric.metricName().name().equals("response-total")
+                        && metric.metricName().group().equals("consumer-metrics"))
+                .map(Metric::metricValue)
+                .findAny()
+                .orElse(answers);
+        if (!total.equals(answers)) {
+            answers = total;
+            seat.lastHeard = Instant.now();
+        }
+    }
+
+    /** Returns whether the group has given the topic's partitions to others. Such a member has no commit to prove its place. */
+    private boolean isSpare() {
+        return joined && partitions.isEmpty() && !allPartitions().isEmpty();
+    }
+
+    /** Returns none if the topic is missing, or no broker has told of it. */
+    private List<TopicPartition> allPartitions() {
         try {
-            all = consumer.partitionsFor(seat.topic.name(), subscribed ? Duration.ZERO : BROKER_PATIENCE).stream()
+            return consumer.partitionsFor(seat.topic.name(), subscribed ? Duration.ZERO : BROKER_PATIENCE).stream()
                     .map(each -> new TopicPartition(each.topic(), each.partition()))
                     .toList();
         } catch (TimeoutException brokerAway) {
-            return;
+            return List.of();
         }
+    }
+
+    private void takeAllPartitions() {
+        List<TopicPartition> all = allPartitions();
         if (all.size() > partitions.size()) {
             consumer.assign(all);
             subscribed = true;
@@ -230,7 +271,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
             release(leaving);
         }
         if (seat.isShared()) {
-            commits.finish(leaving, BROKER_PATIENCE);
+            commits.finish(leaving, false);
         } else {
             starts.putAll(Commits.offsets(leaving, Integer.MAX_VALUE));
         }
@@ -244,12 +285,16 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     private void release(List<Partition> leaving) {
         for (Partition partition : leaving) {
             partitions.remove(partition.id);
-            partition.track.close();
-            seat.tally.closed(partition);
+            stop(partition);
         }
         if (!leaving.isEmpty()) {
             logPartitions();
         }
+    }
+
+    private void stop(Partition partition) {
+        partition.track.close();
+        seat.tally.closed(partition);
     }
 
     private List<Partition> find(Collection<TopicPartition> ids) {

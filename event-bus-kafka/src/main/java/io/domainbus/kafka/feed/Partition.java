@@ -42,9 +42,6 @@ final class Partition {
     private long missedUpTo = -1;
     private long hurryUntil = System.nanoTime();
     private long lastLookAhead = System.nanoTime();
-    private long lastSettled;
-    private long stillSince = System.nanoTime();
-    private long nextStallWarning;
 
     /** Set while the track is being offered a page, and so for good if that throws. */
     private boolean spoilt;
@@ -66,8 +63,6 @@ final class Partition {
         skips = new Skips(seat, versions);
         Progress from = skips.inherit(start, id, consumer);
         counted = from.read();
-        lastSettled = from.settled();
-        nextStallWarning = seat.settings.stall().toNanos();
         seekAfter(from.settled());
         track = seat.recipient.open(from, seat.settings.maxInFlight(), new Judge(seat, held));
     }
@@ -162,22 +157,6 @@ final class Partition {
 
     boolean isQuiet() {
         return track.status().inFlight() == 0;
-    }
-
-    /** Warns, at ever longer intervals, while an event keeps the offset from moving. */
-    void reportStall() {
-        long settled = track.progress().settled();
-        long still = System.nanoTime() - stillSince;
-        if (settled != lastSettled || isQuiet()) {
-            lastSettled = settled;
-            stillSince = System.nanoTime();
-            nextStallWarning = seat.settings.stall().toNanos();
-        } else if (still >= nextStallWarning) {
-            nextStallWarning = 2 * still;
-            seat.log.warn("has not got past offset %d of partition %d for %d s. It is %s"
-                    .formatted(
-                            settled + 1, id.partition(), Duration.ofNanos(still).toSeconds(), track.explain()));
-        }
     }
 
     /**

@@ -88,6 +88,7 @@ final class Poller implements Runnable {
                 while (!seat.leaving || !(member.windDown() || graceOver.isDone())) {
                     member.step();
                 }
+                member.leave();
             }
         }
     }

@@ -107,7 +107,7 @@ public final class Pollers implements Source {
         List<Problem> problems = heard
                 .or(() -> seats.stream().map(seat -> seat.opened).min(Comparator.naturalOrder()))
                 .filter(since -> since.plus(SILENT).isBefore(now))
-                .map(since -> new Problem(Problem.Kind.OUT_OF_TOUCH, since, "No broker answers"))
+                .map(since -> new Problem(Problem.Kind.OUT_OF_TOUCH, since, "No broker of " + topic + " answers"))
                 .stream()
                 .toList();
         return new Health(
