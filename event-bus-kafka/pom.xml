@@ -13,8 +13,7 @@
   <description>Events across machines, as CloudEvents on a Kafka topic.</description>
 
   <properties>
-    <!-- The tests are too short to repay the optimizing compiler's work on a broker. -->
-    <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <argLine>${short-lived-jvm}</argLine>
   </properties>
 
   <dependencies>
