@@ -45,7 +45,7 @@ public final class Loop {
         this.step = step;
         // A class that fails to load on a full heap stays broken, so those that a failure needs are loaded now.
         Throwable rehearsal = new IllegalStateException(Backoff.after(1).toString());
-        rehearsal.setStackTrace(Thread.currentThread().getStackTrace()); // a frame of the JDK needs one more
+        rehearsal.setStackTrace(Thread.currentThread().getStackTrace()); // JDK frames load a class of their own
         var unused = Failures.stackTrace(rehearsal);
     }
 
